@@ -17,10 +17,9 @@ ChatRecord read_chat(Row row) {
 }  // namespace
 
 std::optional<ChatRecord> ChatStore::find(std::int64_t user_id, std::int64_t id) {
-  auto found = database_.cached("SELECT * FROM chats WHERE user_id = ? AND id = ?")
-                   .bind(user_id, id)
-                   .rows(read_chat);
-  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+  return database_.cached("SELECT * FROM chats WHERE user_id = ? AND id = ?")
+      .bind(user_id, id)
+      .first(read_chat);
 }
 
 std::vector<ChatRecord> ChatStore::page(std::int64_t user_id, std::size_t limit,

@@ -5,7 +5,8 @@ namespace {
 
 FileRecord read_file(Row row) {
   FileRecord file;
-  row.read(file.id, file.name, file.mime_type, file.size_bytes);
+  row.read(file.id, file.chat_id, file.message_id, file.is_upload, file.name, file.mime_type,
+           file.is_text, file.size_bytes, file.time_ms);
   return file;
 }
 
@@ -23,35 +24,95 @@ void FileStore::write(std::int64_t id, std::int64_t position, std::string_view b
       .run();
 }
 
-void FileStore::attach(const FileRecord& file, std::int64_t message_id) {
+void FileStore::save(const FileRecord& file) {
   database_
-      .cached(
-          "UPDATE files SET (message_id, name, mime_type, size_bytes) = (?, ?, ?, ?) WHERE id = ?")
-      .bind(message_id, file.name, file.mime_type, file.size_bytes, file.id)
+      .cached(R"(
+        UPDATE files
+        SET (chat_id, message_id, is_upload, name, mime_type, is_text, size_bytes, time_ms) =
+            (?, ?, ?, ?, ?, ?, ?, ?)
+        WHERE id = ?)")
+      .bind(file.chat_id, file.message_id, file.is_upload, file.name, file.mime_type, file.is_text,
+            file.size_bytes, file.time_ms, file.id)
       .run();
 }
 
-std::optional<FileRecord> FileStore::find(std::int64_t chat_id, std::int64_t id) {
-  const auto found = database_
-                         .cached(R"(
-        SELECT files.id, name, mime_type, size_bytes
-        FROM files JOIN messages ON messages.id = message_id WHERE chat_id = ? AND files.id = ?)")
-                         .bind(chat_id, id)
-                         .rows(read_file);
-  return found.empty() ? std::nullopt : std::optional(found.front());
+void FileStore::give_to_message(std::int64_t id, std::int64_t message_id) {
+  database_.cached("UPDATE files SET message_id = ? WHERE id = ?").bind(message_id, id).run();
 }
 
-std::vector<FileRecord> FileStore::newest_images(std::int64_t chat_id, std::int64_t first,
-                                                 std::size_t max_bytes, std::size_t limit) {
-  return database_
-      .cached(R"(
-        SELECT files.id, name, mime_type, size_bytes
-        FROM messages CROSS JOIN files ON messages.id = message_id
-        WHERE chat_id = ? AND messages.id >= ? AND size_bytes BETWEEN 1 AND ?
-          AND mime_type IN ('image/png', 'image/jpeg', 'image/gif', 'image/webp')
-        ORDER BY messages.id DESC LIMIT ?)")
-      .bind(chat_id, first, static_cast<std::int64_t>(max_bytes), static_cast<std::int64_t>(limit))
+std::optional<FileRecord> FileStore::find(std::int64_t chat_id, std::int64_t id) {
+  return database_.cached("SELECT * FROM files WHERE chat_id = ? AND id = ?")
+      .bind(chat_id, id)
+      .first(read_file);
+}
+
+std::optional<FileRecord> FileStore::find(std::int64_t chat_id, std::string_view name) {
+  return database_.cached("SELECT * FROM files WHERE chat_id = ? AND name = ?")
+      .bind(chat_id, name)
+      .first(read_file);
+}
+
+std::vector<FileRecord> FileStore::page(std::int64_t chat_id, std::int64_t after,
+                                        std::size_t limit) {
+  return database_.prepare("SELECT * FROM files WHERE chat_id = ? AND id > ? ORDER BY id LIMIT ?")
+      .bind(chat_id, after, static_cast<std::int64_t>(limit))
       .rows(read_file);
+}
+
+std::vector<FileRecord> FileStore::uploads(std::int64_t chat_id,
+                                           std::optional<std::int64_t> message_id,
+                                           std::size_t limit) {
+  return database_
+      .prepare(R"(
+        SELECT * FROM files INDEXED BY files_of_chat
+        WHERE chat_id = ? AND message_id IS ? AND is_upload ORDER BY id LIMIT ?)")
+      .bind(chat_id, message_id, static_cast<std::int64_t>(limit))
+      .rows(read_file);
+}
+
+std::vector<FileRecord> FileStore::images(Newest newest) {
+  return find_newest(R"(
+    SELECT * FROM files WHERE chat_id = ? AND message_id >= ? AND size_bytes BETWEEN 1 AND ?
+      AND mime_type IN ('image/png', 'image/jpeg', 'image/gif', 'image/webp')
+    ORDER BY id DESC LIMIT ?)",
+                     newest);
+}
+
+std::vector<FileRecord> FileStore::texts(Newest newest) {
+  return find_newest(R"(
+    SELECT * FROM files WHERE chat_id = ? AND message_id >= ? AND size_bytes <= ?
+      AND is_text AND is_upload
+    ORDER BY id DESC LIMIT ?)",
+                     newest);
+}
+
+std::vector<FileRecord> FileStore::find_newest(const char* sql, Newest newest) {
+  return database_.cached(sql)
+      .bind(newest.chat_id, newest.first_message, static_cast<std::int64_t>(newest.max_bytes),
+            static_cast<std::int64_t>(newest.limit))
+      .rows(read_file);
+}
+
+std::int64_t FileStore::count(std::int64_t chat_id) {
+  return database_.cached("SELECT count(*) FROM files WHERE chat_id = ?")
+      .bind(chat_id)
+      .value<std::int64_t>()
+      .value();
+}
+
+std::optional<bool> FileStore::has_text(std::int64_t chat_id) {
+  return database_.cached("SELECT max(is_text) FROM files WHERE chat_id = ? GROUP BY chat_id")
+      .bind(chat_id)
+      .value<bool>();
+}
+
+std::int64_t FileStore::bytes_of_user(std::int64_t user_id) {
+  return database_
+      .prepare(
+          "SELECT total(size_bytes) FROM chats JOIN files ON chats.id = chat_id WHERE user_id = ?")
+      .bind(user_id)
+      .value<std::int64_t>()
+      .value();
 }
 
 std::optional<std::string> FileStore::read(std::int64_t id, std::int64_t position) {
@@ -63,9 +124,25 @@ std::optional<std::string> FileStore::read(std::int64_t id, std::int64_t positio
       .value<std::string>();
 }
 
+void FileStore::release(std::int64_t id) {
+  database_.prepare("UPDATE files SET chat_id = NULL WHERE id = ?").bind(id).run();
+}
+
+std::optional<std::int64_t> FileStore::release_older(std::int64_t time_ms) {
+  database_
+      .prepare(R"(
+        UPDATE files SET chat_id = NULL
+        WHERE id IN (SELECT id FROM files WHERE chat_id IS NOT NULL AND time_ms < ? LIMIT 1000))")
+      .bind(time_ms)
+      .run();
+  return database_
+      .prepare("SELECT time_ms FROM files WHERE chat_id IS NOT NULL ORDER BY time_ms LIMIT 1")
+      .value<std::int64_t>();
+}
+
 std::optional<std::int64_t> FileStore::next_loose(std::int64_t after) {
   return database_
-      .prepare("SELECT id FROM files WHERE message_id IS NULL AND id > ? ORDER BY id LIMIT 1")
+      .prepare("SELECT id FROM files WHERE chat_id IS NULL AND id > ? ORDER BY id LIMIT 1")
       .bind(after)
       .value<std::int64_t>();
 }

@@ -58,6 +58,10 @@ MessageStore::Batch MessageStore::read(Range range, std::size_t bytes) {
   return batch;
 }
 
+std::optional<MessageRecord> MessageStore::find(std::int64_t id) {
+  return database_.cached("SELECT * FROM messages WHERE id = ?").bind(id).first(read_message);
+}
+
 std::optional<std::int64_t> MessageStore::id_from_end(Range range, std::size_t count) {
   return database_
       .cached(R"(

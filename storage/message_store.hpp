@@ -73,6 +73,8 @@ class MessageStore {
   /// The oldest in the range, as many as fit in `bytes`.
   Batch read(Range range, std::size_t bytes);
 
+  std::optional<MessageRecord> find(std::int64_t id);
+
   /// The id of the message that has `count` newer ones in the range. Nothing if there are too few.
   std::optional<std::int64_t> id_from_end(Range range, std::size_t count);
 
@@ -92,7 +94,7 @@ class MessageStore {
   void forget_native(std::int64_t chat_id);
 
   /// Removes about 1 MiB of the newest whole turns in the range, which must start with a turn.
-  /// Gives whether there were any. Their files are left without a message.
+  /// Gives whether there were any.
   bool remove_some(Range range);
 
  private:

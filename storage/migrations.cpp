@@ -20,6 +20,7 @@ constexpr const char* format_1 = R"(
     always_ask_tools TEXT NOT NULL,  -- JSON array
     timeout_ms INTEGER,
     progress_extends_timeout INTEGER NOT NULL,
+    file_parameters TEXT NOT NULL, -- JSON object of tools, each an object of parameters
     secrets BLOB NOT NULL          -- sealed JSON object: url, headers, command, args, env
   ) STRICT;
 
@@ -29,6 +30,9 @@ constexpr const char* format_1 = R"(
     call_timeout_ms INTEGER,
     catalogue_ms INTEGER NOT NULL,
     child_idle_ms INTEGER NOT NULL,
+    file_quota_mib INTEGER,
+    file_retention_ms INTEGER,
+    file_address TEXT NOT NULL,
     host_names TEXT NOT NULL       -- JSON array
   ) STRICT;
 
@@ -136,18 +140,54 @@ constexpr const char* format_1 = R"(
 
   CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    message_id INTEGER REFERENCES messages ON DELETE SET NULL,  -- NULL: unfinished, or to be deleted
+    chat_id INTEGER REFERENCES chats ON DELETE SET NULL,  -- NULL: unfinished, or to be deleted
+    message_id INTEGER REFERENCES messages ON DELETE SET NULL,  -- NULL: an upload, not sent yet
+    is_upload INTEGER NOT NULL DEFAULT 0,
     name TEXT NOT NULL DEFAULT '',
     mime_type TEXT NOT NULL DEFAULT '',
-    size_bytes INTEGER NOT NULL DEFAULT 0
+    is_text INTEGER NOT NULL DEFAULT 0,
+    size_bytes INTEGER NOT NULL DEFAULT 0,
+    time_ms INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (chat_id, name)
   ) STRICT;
+  CREATE INDEX files_of_chat ON files (chat_id);
   CREATE INDEX files_of_message ON files (message_id);
+  CREATE INDEX files_by_age ON files (time_ms) WHERE chat_id IS NOT NULL;
+
+  -- What a tool made goes with its message. What a user brought stays.
+  CREATE TRIGGER result_deleted BEFORE DELETE ON messages WHEN old.role = 'tool' BEGIN
+    UPDATE files SET chat_id = NULL WHERE message_id = old.id;
+  END;
 
   CREATE TABLE file_chunks (
     file_id INTEGER NOT NULL REFERENCES files,
     position INTEGER NOT NULL,     -- of its first byte
     bytes BLOB NOT NULL,
     UNIQUE (file_id, position)
+  ) STRICT;
+
+  -- The grants that have outlasted their calls, or whose calls have become tasks.
+  CREATE TABLE grants (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    message_id INTEGER NOT NULL REFERENCES messages ON DELETE CASCADE,
+    server_id INTEGER NOT NULL,
+    url TEXT NOT NULL,
+    may_write INTEGER NOT NULL,
+    job TEXT NOT NULL,
+    key_hashes TEXT NOT NULL,      -- JSON array
+    file_ids TEXT NOT NULL,        -- JSON array
+    expires_at_ms INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX grants_of_message ON grants (message_id);
+
+  -- The calls that their servers run as tasks, until their outcomes are stored.
+  CREATE TABLE tasks (
+    message_id INTEGER PRIMARY KEY REFERENCES messages ON DELETE CASCADE,
+    server_id INTEGER NOT NULL,
+    task_id TEXT NOT NULL,
+    is_in_own_session INTEGER NOT NULL,
+    user TEXT NOT NULL,            -- these two for the audit record
+    token TEXT NOT NULL
   ) STRICT;
 
   -- Which texts have a term, but neither the texts nor positions in them. The rowid is a message's

@@ -18,6 +18,13 @@ BOOST_DESCRIBE_ENUM(Protocol, automatic, modern, legacy, sse)
 enum class Sharing : std::uint8_t { shared, user, chat };
 BOOST_DESCRIBE_ENUM(Sharing, shared, user, chat)
 
+/// What a parameter is given where the model has written a chat file's name.
+enum class FileForm : std::uint8_t { name, path, link, base64 };
+BOOST_DESCRIBE_ENUM(FileForm, name, path, link, base64)
+
+/// By parameter. That of a nested one is its keys, joined by dots.
+using FileForms = std::map<std::string, FileForm>;
+
 /// An MCP server as the administrator set it up.
 struct ServerRecord {
   /// How to reach the server: a change to any of it calls for a new session or process.
@@ -50,6 +57,8 @@ struct ServerRecord {
   /// Without one, the default applies.
   std::optional<std::chrono::milliseconds> timeout;
   bool progress_extends_timeout = false;
+  /// The administrator's choices, by tool.
+  std::map<std::string, FileForms> file_parameters;
   /// The key cannot decrypt the encrypted fields, so they are empty here. While this is set an
   /// update keeps their ciphertext: clear it once the administrator has entered them anew.
   bool secrets_lost = false;

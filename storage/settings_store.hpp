@@ -23,6 +23,11 @@ struct Settings {
   std::chrono::milliseconds catalogue_time = std::chrono::seconds(300);
   /// How long a child runs without a call.
   std::chrono::milliseconds child_idle_time = std::chrono::seconds(600);
+  /// What each user's files may take, and how long a file is kept. Without them, there is no limit.
+  std::optional<std::uint32_t> file_quota_mib = 10 * 1024;
+  std::optional<std::chrono::milliseconds> file_retention;
+  /// The origin at which remote servers reach the appliance. If it is empty, that is worked out.
+  std::string file_address;
   /// The appliance's DNS names, for the Host check and the certificate.
   std::vector<std::string> host_names;
 

@@ -116,11 +116,17 @@ class Statement {
   /// Readies the statement to be bound again, wherever it stands.
   void rewind();
 
-  /// Runs the statement to its end, and gives the first column of its first row, if it has one.
+  /// Runs the statement to its end, and gives what `read` makes of its first row, if it has one.
+  template <class Read, class Value = std::invoke_result_t<Read, Row>>
+  std::optional<Value> first(Read read) {
+    auto values = rows(read);
+    return values.empty() ? std::nullopt : std::optional<Value>(std::move(values.front()));
+  }
+
+  /// The same for that row's first column.
   template <class Value>
   std::optional<Value> value() {
-    auto values = rows([](Row row) { return row.take<Value>(); });
-    return values.empty() ? std::nullopt : std::optional<Value>(std::move(values.front()));
+    return first([](Row row) { return row.take<Value>(); });
   }
 
  private:

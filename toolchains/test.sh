@@ -7,7 +7,7 @@ source toolchains/lib/compile.sh
 source toolchains/lib/virtual_machine.sh
 
 default_suites=(lint unit integration conformance browser smoke)
-release_suites=("${default_suites[@]}" fuzz arm install package clone bench)
+release_suites=("${default_suites[@]}" fuzz large arm install package clone bench)
 options=()
 
 ensure_test_tools() {
@@ -98,6 +98,12 @@ suite_fuzz() {
   done
 }
 
+suite_large() {
+  ensure_binary "$host_arch"
+  PATCHBAY_BINARY=${PATCHBAY_BINARY:-build/$host_arch/patchbay} \
+    run_node_tests tests/release/large-file.test.mjs
+}
+
 suite_arm() {
   local arch
   ensure_packages qemu-user-static
@@ -124,6 +130,7 @@ suite_clone() {
 
 suite_bench() {
   command -v nginx >/dev/null || ensure_packages nginx-light
+  command -v sqlite3 >/dev/null || ensure_packages sqlite3
   ensure_binary "$host_arch"
   PATCHBAY_BINARY=${PATCHBAY_BINARY:-build/$host_arch/patchbay} \
     in_private_network node tests/bench/main.mjs "${options[@]}"

@@ -1,8 +1,6 @@
 #include "api/api.hpp"
 
-#include "core/log.hpp"
 #include "net/url.hpp"
-#include "storage/error.hpp"
 
 namespace patchbay::api {
 namespace {
@@ -35,8 +33,8 @@ Api::Api(Handlers handlers, MemoryBudget& budget)
     : handlers_(handlers), budget_(budget), routes_(make_routes()) {}
 
 std::vector<Api::Route> Api::make_routes() {
-  auto& [session, servers, tools, providers, agents, approvals, chats, messages, tokens, settings,
-         system] = handlers_;
+  auto& [session, servers, tools, providers, agents, approvals, chats, messages, files, tokens,
+         settings, system] = handlers_;
   const auto to = [](auto& routes, auto handler) { return std::bind_front(handler, &routes); };
   using enum Access;
   return {
@@ -90,7 +88,10 @@ std::vector<Api::Route> Api::make_routes() {
       {"POST", "/chats/{}/messages", administrator, to(messages, &MessageRoutes::send)},
       {"GET", "/chats/{}/events", administrator, to(messages, &MessageRoutes::follow)},
       {"GET", "/chats/{}/export", administrator, to(messages, &MessageRoutes::export_chat)},
-      {"GET", "/chats/{}/files/{}", administrator, to(messages, &MessageRoutes::download)},
+      {"GET", "/chats/{}/files", administrator, to(files, &FileRoutes::list)},
+      {"POST", "/chats/{}/files", administrator, to(files, &FileRoutes::upload), true},
+      {"GET", "/chats/{}/files/{}", administrator, to(files, &FileRoutes::download)},
+      {"DELETE", "/chats/{}/files/{}", administrator, to(files, &FileRoutes::remove)},
 
       {"GET", "/tokens", administrator, to(tokens, &TokenRoutes::list)},
       {"POST", "/tokens", administrator, to(tokens, &TokenRoutes::create)},
@@ -124,10 +125,9 @@ Task<> Api::handle(net::HttpExchange* exchange) {
     respond_error(*exchange,
                   {Fault::not_found, "There is no such route. See /api/v1/openapi.json."});
   } else if (chosen == nullptr) {
-    exchange->add_header("Allow", allowed);
-    respond_error(*exchange, {Fault::invalid, std::format("This route takes {}.", allowed)}, 405);
-  } else if (const Result<> served = co_await serve(chosen, &request); !served) {
-    respond_error(*exchange, served.error());
+    refuse_method(*exchange, allowed);
+  } else {
+    co_await answer_failure(exchange, serve(chosen, &request));
   }
 }
 
@@ -154,7 +154,7 @@ Handled Api::serve(const Route* route, Request* request) {
       route->method == "DELETE" ? std::stop_token() : request->principal.revoked,
       [&exchange] { exchange.abort(); });
   const std::size_t limit = is_public ? limits::anonymous_body_bytes : limits::api_body_bytes;
-  if (!exchange.body_done()) {
+  if (!exchange.body_done() && !route->takes_file) {
     // Beside the Origin check, this keeps out the forms of other sites, which cannot send JSON.
     if (!exchange.request().has_type(json_type)) {
       respond_error(exchange, {Fault::invalid, "The Content-Type must be application/json."}, 415);
@@ -163,7 +163,7 @@ Handled Api::serve(const Route* route, Request* request) {
     const std::uint64_t length = exchange.request().content_length.value_or(limit);
     if (length <= limit &&
         !request->body_lease.cover(static_cast<std::size_t>(length) * parsed_size_factor)) {
-      co_return fail(Fault::overloaded, "The memory budget is spent. Try again.");
+      co_return budget_is_spent();
     }
     auto body = co_await exchange.read_whole_body(limit);
     if (!body) {
@@ -171,12 +171,7 @@ Handled Api::serve(const Route* route, Request* request) {
     }
     request->body = std::move(*body);
   }
-  try {
-    co_return co_await route->handler(request);
-  } catch (const storage::StorageError& error) {
-    log::error("{}", error.what());
-    co_return fail(Fault::internal, "{}", error.what());
-  }
+  co_return co_await route->handler(request);
 }
 
 }  // namespace patchbay::api

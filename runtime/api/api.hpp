@@ -8,6 +8,7 @@
 #include "api/agent_routes.hpp"
 #include "api/approval_routes.hpp"
 #include "api/chat_routes.hpp"
+#include "api/file_routes.hpp"
 #include "api/message_routes.hpp"
 #include "api/provider_routes.hpp"
 #include "api/server_routes.hpp"
@@ -30,6 +31,7 @@ struct Handlers {
   ApprovalRoutes approvals;
   ChatRoutes chats;
   MessageRoutes messages;
+  FileRoutes files;
   TokenRoutes tokens;
   SettingsRoutes settings;
   SystemRoutes system;
@@ -54,6 +56,7 @@ class Api {
     std::string_view path;  ///< Up to two segments may be "{}".
     Access access;
     std::function<Handled(Request*)> handler;
+    bool takes_file = false;  ///< The body is of any type and size, and the handler reads it.
   };
 
   std::vector<Route> make_routes();

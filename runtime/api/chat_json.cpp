@@ -79,6 +79,7 @@ json::object describe_approval(const broker::Approval& approval) {
           {"tool", approval.tool},
           {"arguments", approval.arguments.empty() ? "{}" : valid_utf8(approval.arguments)},
           {"argumentBytes", approval.argument_bytes},
+          {"files", json::value_from(approval.files)},
           {"canRemember", approval.can_remember},
           {"chatId", json::value_from(approval.chat_id)},
           {"messageId", json::value_from(approval.message_id)},

@@ -3,6 +3,7 @@
 #include <boost/describe/enum_to_string.hpp>
 #include <format>
 
+#include "chat/messages.hpp"
 #include "core/raw_json.hpp"
 
 namespace patchbay::api {
@@ -38,9 +39,12 @@ void append_markdown(std::string& out, const storage::MessageRecord& message) {
   } else if (message.role == storage::Role::notice) {
     out += "### Notice\n\n";
     append_fenced(out, message.text);
-  } else if (!message.text.empty()) {
+  } else if (message.role == storage::Role::user || !message.text.empty()) {
     out += std::format("## {}\n\n{}\n\n", message.role == storage::Role::user ? "You" : "Assistant",
                        message.text);
+    for (const storage::FileRecord& file : chat::read_attachments(message)) {
+      append_fenced(out, "Attached: " + file.name);
+    }
   }
 }
 

@@ -7,7 +7,6 @@
 #include "api/chat_json.hpp"
 #include "api/chat_markdown.hpp"
 #include "api/download.hpp"
-#include "core/json_scanner.hpp"
 
 namespace patchbay::api {
 
@@ -62,11 +61,8 @@ Handled MessageRoutes::send(Request* request) {
   }
   chat::Chats::Sending sending{.user = request->principal.user, .token = request->principal.token};
   Fields fields(request->body);
-  fields.require("text", sending.text);
+  fields.read("text", sending.text);
   fields.read("replaces", sending.replaces, "a message's id");
-  if (std::ranges::all_of(sending.text, is_json_space)) {
-    fields.refuse({.message = "The field \"text\" must not be empty."});
-  }
   if (auto valid = fields.finish(); !valid) {
     co_return valid;
   }
@@ -132,20 +128,6 @@ Handled MessageRoutes::export_chat(Request* request) {
       describe_chat(record, (*chat)->turn != nullptr, sources_.directory);
   exchange.respond(200, json_type, std::format(R"({{"chat":{},)", json::serialize(described)));
   co_return co_await write_array(request, *chat, {.chat_id = record.id});
-}
-
-Handled MessageRoutes::download(Request* request) {
-  const auto chat = co_await open(request);
-  const std::int64_t id = parse_number<std::int64_t>(request->inner_parameter).value_or(0);
-  const auto file = chat ? co_await sources_.files.find((*chat)->id(), id) : fail(chat);
-  if (!file) {
-    co_return fail(file);
-  }
-  Lease lease(sources_.budget, MemoryBudget::Need::ordinary);
-  if (!lease.cover(2 * limits::file_chunk_bytes)) {
-    co_return fail(Fault::overloaded, "The memory budget is spent. Try again.");
-  }
-  co_return co_await send_file(request->exchange, &sources_.files, *file);
 }
 
 }  // namespace patchbay::api

@@ -7,13 +7,12 @@
 
 namespace patchbay::api {
 
-/// What is in a chat: its messages, its running turn and its files.
+/// What is in a chat: its messages and its running turn.
 class MessageRoutes {
  public:
   struct Sources {
     chat::Chats& chats;
     chat::Archive& archive;
-    files::Files& files;
     MemoryBudget& budget;
     Directory directory;
   };
@@ -24,7 +23,6 @@ class MessageRoutes {
   Handled send(Request* request);
   Handled follow(Request* request);
   Handled export_chat(Request* request);
-  Handled download(Request* request);
 
  private:
   using OpenChat = std::shared_ptr<chat::OpenChat>;

@@ -4,13 +4,16 @@
 #include <boost/describe/enum_to_string.hpp>
 #include <boost/json/serialize.hpp>
 
+#include "core/log.hpp"
 #include "core/text.hpp"
 #include "net/url.hpp"
+#include "storage/error.hpp"
 
 namespace patchbay {
 
 BOOST_DESCRIBE_ENUM(Fault, invalid, unauthorized, forbidden, not_found, conflict, too_large,
-                    throttled, overloaded, timeout, cancelled, unreachable, upstream, internal)
+                    no_space, throttled, overloaded, timeout, cancelled, unreachable, upstream,
+                    internal)
 
 }  // namespace patchbay
 
@@ -45,6 +48,19 @@ Result<> Request::respond_empty() const {
   return {};
 }
 
+Task<> answer_failure(net::HttpExchange* exchange, Handled handling) {
+  Result<> handled;
+  try {
+    handled = co_await std::move(handling);
+  } catch (const storage::StorageError& error) {
+    log::error("{}", error.what());
+    handled = fail(Fault::internal, "{}", error.what());
+  }
+  if (!handled) {
+    respond_error(*exchange, handled.error());
+  }
+}
+
 void respond_error(net::HttpExchange& exchange, const Error& error) {
   respond_error(exchange, error, net::status_for(error.fault));
 }
@@ -60,6 +76,11 @@ void respond_error(net::HttpExchange& exchange, const Error& error, unsigned sta
   const json::object detail{{"code", boost::describe::enum_to_string(error.fault, "internal")},
                             {"message", printable(error.message)}};
   exchange.respond(status, json_type, json::serialize(json::object{{"error", detail}}));
+}
+
+void refuse_method(net::HttpExchange& exchange, std::string_view allowed) {
+  exchange.add_header("Allow", allowed);
+  respond_error(exchange, {Fault::invalid, std::format("This route takes {}.", allowed)}, 405);
 }
 
 }  // namespace patchbay::api

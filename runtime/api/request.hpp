@@ -63,8 +63,18 @@ struct Request {
 /// A handler's outcome. Unless it fails, it has written the response.
 using Handled = Task<Result<>>;
 
+inline std::unexpected<Error> budget_is_spent() {
+  return fail(Fault::overloaded, "The memory budget is spent. Try again.");
+}
+
+/// Runs `handling`, and answers with its error if it fails, or if the database does.
+Task<> answer_failure(net::HttpExchange* exchange, Handled handling);
+
 /// Answers with the API's one shape of an error, or aborts a response that has begun.
 void respond_error(net::HttpExchange& exchange, const Error& error);
 void respond_error(net::HttpExchange& exchange, const Error& error, unsigned status);
+
+/// The same for a method that is not among those `allowed`.
+void refuse_method(net::HttpExchange& exchange, std::string_view allowed);
 
 }  // namespace patchbay::api

@@ -47,6 +47,7 @@ json::object describe_server(const storage::ServerRecord& server, const broker::
           {"alwaysAskTools", json::value_from(server.always_ask_tools)},
           {"timeoutSeconds", to_seconds(server.timeout)},
           {"progressExtendsTimeout", server.progress_extends_timeout},
+          {"fileParameters", json::value_from(server.file_parameters)},
           {"protocol", protocols[connection.protocol]},
           {"scope", sharings[connection.sharing]},
           {"allowUnconfined", connection.allow_unconfined},
@@ -75,6 +76,9 @@ Result<> edit_server(std::string_view body, storage::ServerRecord& server) {
   fields.read("alwaysAskTools", server.always_ask_tools, strings);
   fields.read_seconds("timeoutSeconds", server.timeout);
   fields.read("progressExtendsTimeout", server.progress_extends_timeout);
+  fields.read(
+      "fileParameters", server.file_parameters,
+      "an object of tools, each an object that gives parameters name, path, link or base64");
   fields.read("protocol", connection.protocol, protocols);
   fields.read("scope", connection.sharing, sharings);
   fields.read("allowUnconfined", connection.allow_unconfined);

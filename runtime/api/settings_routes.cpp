@@ -6,11 +6,41 @@
 #include "api/fields.hpp"
 #include "core/text.hpp"
 #include "net/tls/names.hpp"
+#include "net/url.hpp"
 
 namespace patchbay::api {
 namespace {
 
 constexpr Words<storage::ToolNameStyle, 2> styles{"double", "single"};
+
+using Days = std::chrono::duration<double, std::chrono::days::period>;
+
+void edit_file_settings(Fields& fields, storage::Settings& settings) {
+  constexpr double most_days = 36'500;
+  if (fields.read("fileQuotaMib", settings.file_quota_mib, "a whole number, or null") &&
+      settings.file_quota_mib == 0U) {
+    fields.refuse({.message = "fileQuotaMib must be at least 1, or null for no quota."});
+  }
+  if (std::optional<double> days; fields.read("fileRetentionDays", days, "a number, or null")) {
+    settings.file_retention.reset();
+    if (days > 0 && days <= most_days) {
+      settings.file_retention = std::chrono::ceil<std::chrono::milliseconds>(Days(*days));
+    } else if (days) {
+      fields.refuse({.message = std::format("fileRetentionDays must be above 0 and at most {}, or "
+                                            "null to keep files.",
+                                            most_days)});
+    }
+  }
+  if (std::string& address = settings.file_address;
+      fields.read("fileAddress", address) && !address.empty()) {
+    if (const auto url = net::Url::parse(address); url && url->target == "/") {
+      address = std::format("{}://{}", url->origin.is_secure ? "https" : "http", url->authority);
+    } else {
+      fields.refuse({.message = "fileAddress must be empty, or an address without a path, such as "
+                                "https://tools.example.com:8443."});
+    }
+  }
+}
 
 Result<> edit_settings(std::string_view body, storage::Settings& settings) {
   Fields fields(body);
@@ -19,6 +49,7 @@ Result<> edit_settings(std::string_view body, storage::Settings& settings) {
   fields.read_seconds("callTimeoutSeconds", settings.call_timeout);
   fields.read_seconds("catalogueSeconds", settings.catalogue_time);
   fields.read_seconds("childIdleSeconds", settings.child_idle_time);
+  edit_file_settings(fields, settings);
   fields.read("hostNames", settings.host_names, "an array of strings");
   if (settings.host_names.size() > limits::host_names) {
     return fail(Fault::invalid, "hostNames may hold at most {} names.", limits::host_names);
@@ -44,6 +75,10 @@ Handled SettingsRoutes::show(Request* request) {
       {"defaultCallTimeoutSeconds", to_seconds(registry_.default_timeout())},
       {"catalogueSeconds", to_seconds(settings.catalogue_time)},
       {"childIdleSeconds", to_seconds(settings.child_idle_time)},
+      {"fileQuotaMib", json::value_from(settings.file_quota_mib)},
+      {"fileRetentionDays",
+       settings.file_retention ? json::value(Days(*settings.file_retention).count()) : nullptr},
+      {"fileAddress", settings.file_address},
       {"hostNames", json::value_from(settings.host_names)},
   });
 }
@@ -52,6 +87,7 @@ Handled SettingsRoutes::update(Request* request) {
   Result<> done = co_await registry_.update_settings(
       std::bind_front(edit_settings, std::string_view(request->body)));
   if (done) {
+    janitor_.call({});
     done = co_await certificates_.refresh();
   }
   co_return done ? co_await show(request) : done;

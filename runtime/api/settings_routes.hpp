@@ -3,14 +3,15 @@
 #include "api/certificates.hpp"
 #include "api/request.hpp"
 #include "broker/registry.hpp"
+#include "chat/janitor.hpp"
 
 namespace patchbay::api {
 
 /// The settings, and the appliance's own certificate.
 class SettingsRoutes {
  public:
-  SettingsRoutes(broker::Registry& registry, Certificates& certificates)
-      : registry_(registry), certificates_(certificates) {}
+  SettingsRoutes(broker::Registry& registry, Certificates& certificates, chat::Janitor& janitor)
+      : registry_(registry), certificates_(certificates), janitor_(janitor) {}
 
   Handled show(Request* request);
   Handled update(Request* request);
@@ -20,6 +21,7 @@ class SettingsRoutes {
  private:
   broker::Registry& registry_;
   Certificates& certificates_;
+  chat::Janitor& janitor_;
 };
 
 }  // namespace patchbay::api

@@ -59,10 +59,11 @@ Task<> send_asset(net::HttpExchange* exchange, const Asset* asset) {
 }  // namespace
 
 Site::Site(const storage::Settings& settings, const Certificates& certificates, Api& api,
-           net::HttpServer::Handler gateway)
+           GrantRoutes grants, net::HttpServer::Handler gateway)
     : host_check_(settings, certificates),
       certificates_(certificates),
       api_(api),
+      grants_(grants),
       gateway_(std::move(gateway)) {}
 
 Task<> Site::handle(net::HttpExchange* exchange) {
@@ -77,7 +78,10 @@ Task<> Site::serve_page(net::HttpExchange* exchange, Result<> checked) {
   const net::HttpHead& head = exchange->request();
   const bool reads = head.method == "GET" || head.method == "HEAD";
   add_security_headers(*exchange);
-  if (!checked) {
+  // A grant's key is never sent unasked, as a cookie is, so its server may use any name for us.
+  if (is_under(head.path(), grants_root) && !needs_https(*exchange)) {
+    co_await grants_.handle(exchange);
+  } else if (!checked) {
     respond_error(*exchange, checked.error());
   } else if (needs_https(*exchange)) {
     const std::string_view target =

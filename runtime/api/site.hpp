@@ -1,16 +1,17 @@
 #pragma once
 
 #include "api/api.hpp"
+#include "api/grant_routes.hpp"
 #include "api/host_check.hpp"
 
 namespace patchbay::api {
 
 /// Where every HTTP request comes in: it checks Host, Origin and HTTPS, serves the page, and hands
-/// the rest to the API or the gateway.
+/// the rest to the API, the gateway or the files that servers are granted.
 class Site {
  public:
   Site(const storage::Settings& settings, const Certificates& certificates, Api& api,
-       net::HttpServer::Handler gateway);
+       GrantRoutes grants, net::HttpServer::Handler gateway);
 
   Task<> handle(net::HttpExchange* exchange);
 
@@ -20,6 +21,7 @@ class Site {
   HostCheck host_check_;
   const Certificates& certificates_;
   Api& api_;
+  GrantRoutes grants_;
   net::HttpServer::Handler gateway_;
 };
 

@@ -5,15 +5,18 @@
 #include "api/server_routes.hpp"
 #include "broker/offer.hpp"
 #include "core/text.hpp"
+#include "files/parameter_forms.hpp"
 
 namespace patchbay::api {
 namespace {
 
-/// Writes `{"tools":[...]`, and leaves the object open.
-Task<Result<>> write_tools(net::HttpExchange* exchange, broker::Shelf shelf) {
+/// Writes an object with the tools, and leaves it open.
+Task<Result<>> write_tools(net::HttpExchange* exchange, broker::Shelf shelf,
+                           broker::FileDelivery delivery) {
   exchange->set_status(200, json_type);
   std::string& out = exchange->body();
-  out += R"({"tools":[)";
+  out += std::format(R"({{"fileDelivery":"{}","tools":[)",
+                     boost::describe::enum_to_string(delivery, ""));
   for (std::size_t index = 0; shelf.catalogue && index < shelf.catalogue->tools().size(); ++index) {
     const broker::Tool& tool = *shelf.catalogue->tools()[index];
     const std::string name = json_quote(tool.name);
@@ -21,6 +24,8 @@ Task<Result<>> write_tools(net::HttpExchange* exchange, broker::Shelf shelf) {
                        index == 0 ? "" : ",", name, shelf.catalogue->alias(index),
                        !shelf.server->record().disabled_tools.contains(tool.name));
     tool.append_definition(out, name, true);
+    append_member(out, R"("fileParameters")",
+                  json::serialize(json::value_from(files::parameter_forms(tool.input_schema()))));
     out += '}';
     if (auto sent = out.size() < limits::held_bytes ? Result<>() : co_await exchange->flush();
         !sent) {
@@ -71,8 +76,9 @@ Handled ToolRoutes::list(Request* request) {
   if (!server) {
     co_return fail(server);
   }
-  auto catalogue = (*server)->upstream(request->principal.caller())->catalogue();
-  const Result<> written = co_await write_tools(request->exchange, {*server, std::move(catalogue)});
+  const auto upstream = (*server)->upstream(request->principal.caller());
+  const Result<> written = co_await write_tools(request->exchange, {*server, upstream->catalogue()},
+                                                upstream->file_delivery());
   request->exchange->body() += '}';
   co_return written;
 }
@@ -82,13 +88,14 @@ Handled ToolRoutes::discover(Request* request) {
   if (!server) {
     co_return fail(server);
   }
+  const auto upstream = (*server)->upstream(request->principal.caller());
   const auto offer =
-      co_await broker::discover_offer((*server)->upstream(request->principal.caller()),
-                                      &spools_.budget, request->exchange->hangup());
+      co_await broker::discover_offer(upstream, &spools_.budget, request->exchange->hangup());
   if (!offer) {
     co_return fail(offer);
   }
-  const Result<> written = co_await write_tools(request->exchange, {*server, offer->catalogue});
+  const Result<> written = co_await write_tools(request->exchange, {*server, offer->catalogue},
+                                                upstream->file_delivery());
   json::array gaps;
   for (const std::string& gap : offer->gaps) {
     gaps.emplace_back((*server)->log().redact(gap));

@@ -26,6 +26,7 @@ struct Approval {
   std::string tool;
   std::string arguments;  ///< Their start, up to `limits::held_bytes`.
   std::size_t argument_bytes = 0;
+  std::vector<std::string> files;  ///< The names of the chat files that the call will see.
   /// An allowance would spare the question next time.
   bool can_remember = false;
 };

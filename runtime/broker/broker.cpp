@@ -3,8 +3,8 @@
 #include <boost/scope/scope_exit.hpp>
 #include <ranges>
 
-#include "broker/call_watch.hpp"
 #include "broker/policy.hpp"
+#include "broker/task_poller.hpp"
 #include "core/text.hpp"
 
 namespace patchbay::broker {
@@ -91,9 +91,17 @@ Task<Result<mcp::Answer>> Broker::call(const ToolCall* call, mcp::ResultSink* si
   const std::int64_t time_ms = unix_time_ms();
   CallWatch watch(executor_, *sink, stop);
   Target target{.server = call->server};
-  const Result<> found =
-      find_cached(*call, target) ? Result<>() : co_await discover(call, &target, &watch);
-  Result<mcp::Answer> answer = found ? co_await run(call, &target, &watch) : fail(found);
+  Result<mcp::Answer> answer;
+  if (call->chat != nullptr && call->chat->resumes) {
+    answer = co_await resume(call, &watch);
+  } else {
+    const Result<> found =
+        find_cached(*call, target) ? Result<>() : co_await discover(call, &target, &watch);
+    if (found && call->chat != nullptr) {
+      co_await route_for_files(call->chat, call->caller.chat->record.id, &target);
+    }
+    answer = found ? co_await run(call, &target, &watch) : fail(found);
+  }
   if (!answer) {
     Error& error = answer.error() = watch.explain(std::move(answer.error()));
     if (target.tool && error.fault == Fault::upstream) {
@@ -174,19 +182,21 @@ Task<Result<bool>> Broker::await_approval(const ToolCall* call, const Target* ta
   if (!start) {
     co_return fail(start);
   }
-  Approval approval{.user_id = call->caller.user_id,
-                    .token = std::string(call->caller.token),
-                    .chat_id = chat == nullptr ? std::nullopt : std::optional(chat->record.id),
-                    .message_id = call->message_id,
-                    .server_id = server.id,
-                    .server = server.name,
-                    .tool = tool,
-                    .arguments = std::string(cut_at_character(*start, limits::held_bytes)),
-                    .argument_bytes = call->arguments->size(),
-                    .can_remember = chat != nullptr && !server.always_ask_tools.contains(tool)};
+  Approval approval{
+      .user_id = call->caller.user_id,
+      .token = std::string(call->caller.token),
+      .chat_id = chat == nullptr ? std::nullopt : std::optional(chat->record.id),
+      .message_id = chat == nullptr ? std::nullopt : std::optional(call->chat->message_id),
+      .server_id = server.id,
+      .server = server.name,
+      .tool = tool,
+      .arguments = std::string(cut_at_character(*start, limits::held_bytes)),
+      .argument_bytes = call->arguments->size(),
+      .files = target->file_names,
+      .can_remember = chat != nullptr && !server.always_ask_tools.contains(tool)};
   const auto tell = [call](const Approval* waiting) {
-    if (call->on_approval) {
-      call->on_approval(waiting);
+    if (call->chat != nullptr) {
+      call->chat->on_approval(waiting);
     }
   };
   tell(&approval);
@@ -242,10 +252,18 @@ Task<Result<mcp::Answer>> Broker::run(const ToolCall* call, const Target* target
   if (!call->params.empty()) {
     params.append(",").append(call->params);
   }
+  Mutex::Lock bound;
+  if (target->delivery == FileDelivery::binding) {
+    bound = co_await watch->pause_for(upstream.binding().lock(stop));
+  }
   // A second try is only for a session that had ended, so that the call surely did not run.
   for (bool is_last_try = false; !stop.stop_requested(); is_last_try = true) {
     const auto client = upstream.client() ? upstream.client() : co_await upstream.connect(stop);
-    if (const Result<> ready = client ? check_policy() : fail(client); !ready) {
+    Result<CallFiles::Handover> handover = client ? Result<CallFiles::Handover>() : fail(client);
+    if (client && call->chat != nullptr) {
+      handover = co_await watch->pause_for(call->chat->files->hand_over(target, stop));
+    }
+    if (const Result<> ready = handover ? check_policy() : fail(handover); !ready) {
       co_return fail(ready);
     }
     const std::string headers =
@@ -257,12 +275,29 @@ Task<Result<mcp::Answer>> Broker::run(const ToolCall* call, const Target* target
         .headers = headers,
         .arguments = call->arguments,
         .wants_progress = call->wants_progress || record.progress_extends_timeout};
-    auto answer = co_await (*client)->request(request, watch, stop);
+    auto answer =
+        co_await (call->chat == nullptr ? (*client)->request(request, watch, stop)
+                                        : send_for_chat(call->chat, target, *client, request,
+                                                        std::move(*handover), watch));
     if (answer || answer.error().fault != Fault::unreachable || is_last_try) {
       co_return answer;
     }
   }
   co_return cancelled();
+}
+
+Task<Result<mcp::Answer>> Broker::resume(const ToolCall* call, CallWatch* watch) {
+  if (decide(call->server->record(), call->name, call->caller) == Verdict::deny) {
+    co_return unknown_tool(*call);
+  }
+  const RunningTask& task = *call->chat->resumes;
+  const Scope own = Scope::of_chat(call->caller.chat->record.id);
+  const Target target{.server = call->server,
+                      .upstream = task.is_in_own_session ? call->server->upstream(own)
+                                                         : call->server->upstream(call->caller)};
+  const Upstream::Use use(target.upstream);
+  aim(*watch, target);
+  co_return co_await follow_task(call->chat, target.upstream.get(), task.id, "", watch);
 }
 
 Task<std::vector<Shelf>> Broker::list_all(Caller caller, std::stop_token stop) {

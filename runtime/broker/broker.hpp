@@ -9,11 +9,10 @@
 #include "broker/admission.hpp"
 #include "broker/approvals.hpp"
 #include "broker/audit_log.hpp"
+#include "broker/chat_call.hpp"
 #include "broker/registry.hpp"
 
 namespace patchbay::broker {
-
-class CallWatch;
 
 /// What it refers to must outlive the call.
 struct ToolCall {
@@ -27,10 +26,7 @@ struct ToolCall {
   bool wants_progress = false;
   /// May refuse the call, having seen the arguments that the tool wants repeated in headers.
   std::function<Result<>(std::span<const mcp::MirroredValue>)> check_mirrored;
-  /// In a chat: the message that stands for the call, and who is told while it waits for approval,
-  /// and with null when that is over.
-  std::optional<std::int64_t> message_id;
-  std::function<void(const Approval*)> on_approval;
+  const ChatCall* chat = nullptr;  ///< Given just when the caller is a chat.
 };
 
 /// One server's part of a list.
@@ -63,15 +59,10 @@ class Broker {
                                       std::stop_token stop);
 
  private:
-  struct Target {
-    std::shared_ptr<Server> server;
-    std::shared_ptr<Upstream> upstream;
-    std::shared_ptr<const Tool> tool;
-  };
-
   bool find_cached(const ToolCall& call, Target& target) const;
   Task<Result<>> discover(const ToolCall* call, Target* target, CallWatch* watch);
   Task<Result<mcp::Answer>> run(const ToolCall* call, const Target* target, CallWatch* watch);
+  Task<Result<mcp::Answer>> resume(const ToolCall* call, CallWatch* watch);
   Task<Result<bool>> await_approval(const ToolCall* call, const Target* target,
                                     std::stop_token stop);
   void aim(CallWatch& watch, const Target& target) const;

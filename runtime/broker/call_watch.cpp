@@ -25,9 +25,14 @@ void CallWatch::aim(std::chrono::milliseconds timeout, bool progress_extends,
 
 void CallWatch::progress(const RawJson& params) {
   if (progress_extends_) {
-    deadline_ = std::min(Clock::now() + timeout_, start_ + limits::longest_call_time);
+    renew(timeout_);
   }
   sink_.progress(params);
+}
+
+void CallWatch::renew(std::chrono::milliseconds timeout) {
+  timeout_ = timeout;
+  deadline_ = std::min(Clock::now() + timeout, start_ + limits::longest_call_time);
 }
 
 void CallWatch::resume() {

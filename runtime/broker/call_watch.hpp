@@ -19,6 +19,9 @@ class CallWatch final : public mcp::ResultSink {
   void aim(std::chrono::milliseconds timeout, bool progress_extends,
            const std::stop_token& interruption);
 
+  /// Gives the call `timeout` again from now, but no more than `limits::longest_call_time` in all.
+  void renew(std::chrono::milliseconds timeout);
+
   /// Stops the clock while `wait` runs.
   template <class Outcome>
   Task<Outcome> pause_for(Task<Outcome> wait) {
@@ -34,6 +37,7 @@ class CallWatch final : public mcp::ResultSink {
   /// `error`, or the cause of the stop that led to it.
   [[nodiscard]] Error explain(Error error) const;
 
+  [[nodiscard]] std::chrono::milliseconds timeout() const { return timeout_; }
   [[nodiscard]] Clock::duration elapsed() const { return Clock::now() - start_; }
 
   void begin_member(JsonKey key, char first) override { sink_.begin_member(key, first); }

@@ -19,7 +19,7 @@ Scope scope_of(const Caller& caller, Sharing sharing) {
     return {};
   }
   if (sharing == Sharing::chat && caller.chat != nullptr) {
-    return {.sharing = Sharing::chat, .owner_id = caller.chat->record.id};
+    return Scope::of_chat(caller.chat->record.id);
   }
   return {.sharing = Sharing::user, .owner_id = caller.user_id};
 }

@@ -41,6 +41,8 @@ struct Scope {
   storage::Sharing sharing = storage::Sharing::shared;
   std::int64_t owner_id = 0;
 
+  static Scope of_chat(std::int64_t chat_id) { return {storage::Sharing::chat, chat_id}; }
+
   auto operator<=>(const Scope&) const = default;
 
   /// "7-shared", "7-user-3-home" or "7-chat-41-home". None is the start of another.

@@ -55,12 +55,17 @@ Task<mcp::Connected> Connector::start_child(const Order* order, mcp::Opening ope
                       .env = connection.env,
                       .folders = connection.folders,
                       .home_name = order->home_name,
+                      .has_staging = order->staging != nullptr,
+                      .cache_home_name = order->cache_home_name,
                       .memory_limit_bytes = static_cast<std::size_t>(std::min<std::uint64_t>(
                           std::uint64_t{connection.memory_limit_mib} * limits::mib, SIZE_MAX)),
                       .allow_unconfined = connection.allow_unconfined};
   auto child = co_await children_.start(std::move(spec), order->tenant, opening.stop);
   if (!child) {
     co_return fail(child);
+  }
+  if (order->staging != nullptr) {
+    *order->staging = (*child)->staging;
   }
   co_return co_await mcp::connect_child(std::move(*child), std::move(opening));
 }

@@ -15,6 +15,9 @@ class Connector {
   struct Order {
     storage::ServerRecord::Connection connection;
     std::string home_name;
+    std::string cache_home_name;
+    /// If this is given, a child gets a staging folder, and it is told where that is.
+    net::Place* staging = nullptr;
     std::weak_ptr<ChildPool::Tenant> tenant;
     mcp::Observer observer;
   };

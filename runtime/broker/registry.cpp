@@ -126,10 +126,10 @@ std::chrono::milliseconds Registry::timeout_for(const Server& server) const {
 }
 
 void Registry::forget_chat(std::int64_t chat_id) {
-  const Scope scope{.sharing = storage::Sharing::chat, .owner_id = chat_id};
+  const Scope scope = Scope::of_chat(chat_id);
   for (const auto& server : servers_) {
-    if (server->record().connection.sharing == scope.sharing) {
-      server->release(scope);
+    server->release(scope);
+    if (server->record().connection.url.empty()) {
       spawn(services_.executor, children_.remove_homes(scope.home_name(server->record().id)));
     }
   }

@@ -14,7 +14,15 @@ Server::Server(const UpstreamServices& services, storage::ServerRecord record,
 }
 
 std::shared_ptr<Upstream> Server::upstream(const Caller& caller) {
-  const Scope scope = scope_of(caller, record().connection.sharing);
+  return upstream(scope_of(caller, record().connection.sharing));
+}
+
+bool Server::has_served(Scope scope) const {
+  const auto found = upstreams_.find(scope);
+  return found != upstreams_.end() && found->second->has_ever_connected();
+}
+
+std::shared_ptr<Upstream> Server::upstream(Scope scope) {
   if (const auto found = upstreams_.find(scope); found != upstreams_.end()) {
     return found->second;
   }
@@ -63,9 +71,11 @@ void Server::make_room() {
   if (upstreams_.size() < limits::scopes) {
     return;
   }
-  const auto oldest = std::ranges::min_element(
-      upstreams_, {}, [](const auto& entry) { return entry.second->unused_since(); });
-  if (oldest->second->unused_since() != never) {
+  const auto unused_since = [](const auto& entry) {
+    return entry.first == Scope() ? never : entry.second->unused_since();
+  };
+  const auto oldest = std::ranges::min_element(upstreams_, {}, unused_since);
+  if (unused_since(*oldest) != never) {
     release(oldest->first);
   }
 }
@@ -95,6 +105,7 @@ void Server::remove() {
 }
 
 void Server::retire_upstreams() {
+  std::exchange(replaced_, {}).request_stop();
   for (const auto& upstream : std::exchange(upstreams_, {}) | std::views::values) {
     upstream->retire();
   }

@@ -20,8 +20,15 @@ class Server {
   /// Stops when the server is removed.
   [[nodiscard]] std::stop_token removed() const { return removed_.get_token(); }
 
+  /// Stops when it is next removed, switched off, or given another address or credential.
+  [[nodiscard]] std::stop_token replaced() const { return replaced_.get_token(); }
+
   /// Making one connects nothing. That of a server that is off or gone never connects.
   std::shared_ptr<Upstream> upstream(const Caller& caller);
+  std::shared_ptr<Upstream> upstream(Scope scope);
+
+  /// Whether that scope has had a session, which may hold what its next call needs.
+  [[nodiscard]] bool has_served(Scope scope) const;
 
   [[nodiscard]] Status status(const Caller& caller);
 
@@ -47,6 +54,7 @@ class Server {
   std::shared_ptr<ServerState> state_;
   std::map<Scope, std::shared_ptr<Upstream>> upstreams_;
   std::stop_source removed_;
+  std::stop_source replaced_;
 };
 
 }  // namespace patchbay::broker

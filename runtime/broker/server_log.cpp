@@ -47,7 +47,7 @@ void ServerLog::hide_secrets_of(const storage::ServerRecord::Connection& connect
 }
 
 std::string ServerLog::redact(std::string_view text) const {
-  std::string masked(text);
+  std::string masked = file_mask_.apply(text);
   for (const std::string& secret : secrets_) {
     boost::algorithm::replace_all(masked, secret, mask);
     mask_start(masked, masked.size(), secret);

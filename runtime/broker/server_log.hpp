@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "broker/file_mask.hpp"
 #include "core/memory_budget.hpp"
 #include "mcp/transport.hpp"
 #include "storage/server_record.hpp"
@@ -28,6 +29,9 @@ class ServerLog {
   /// From now on, the values of these headers and variables are masked.
   void hide_secrets_of(const storage::ServerRecord::Connection& connection);
 
+  /// The same for the address at which it reaches chat files.
+  void hide_file_address(std::string_view url) { file_mask_.hide_address(url); }
+
   /// `text` as a line that may be shown: masked, printable and of bounded length.
   [[nodiscard]] std::string redact(std::string_view text) const;
 
@@ -40,6 +44,7 @@ class ServerLog {
   Lease lease_;
   std::vector<std::string> secrets_;
   std::vector<std::string> newest_secrets_;
+  FileMask file_mask_;
   std::deque<Line> lines_;
   std::size_t bytes_ = 0;
 };

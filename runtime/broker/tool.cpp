@@ -15,6 +15,12 @@ void add_member(std::string& members, std::string_view raw_key, std::string_view
 
 }  // namespace
 
+std::string Tool::input_schema() const {
+  std::string definition;
+  append_definition(definition, R"("")", false);
+  return std::string(RawJson(definition)["inputSchema"]);
+}
+
 void Tool::append_definition(std::string& out, std::string_view quoted_name, bool is_modern) const {
   out.append(R"({"name":)").append(quoted_name).append(members);
   if (is_modern) {

@@ -20,6 +20,8 @@ struct Tool {
 
   bool operator==(const Tool&) const = default;
 
+  [[nodiscard]] std::string input_schema() const;
+
   /// Appends the definition under the name `quoted_name`, which is JSON.
   void append_definition(std::string& out, std::string_view quoted_name, bool is_modern) const;
 };

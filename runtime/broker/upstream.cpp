@@ -19,7 +19,7 @@ Upstream::Use::Use(std::shared_ptr<Upstream> upstream) : upstream_(std::move(ups
 Upstream::Use::~Use() {
   --upstream_->uses_;
   upstream_->used_at_ = Clock::now();
-  if (upstream_->is_child() && !upstream_->idle_alarm_.is_set()) {
+  if (upstream_->ends_when_idle() && !upstream_->idle_alarm_.is_set()) {
     upstream_->review_idleness();
   }
 }
@@ -39,11 +39,16 @@ const std::shared_ptr<const Catalogue>& Upstream::catalogue() {
   return catalogue_;
 }
 
+bool Upstream::lists_tools() const {
+  return scope_.sharing != storage::Sharing::chat ||
+         server_->record.connection.sharing == storage::Sharing::chat;
+}
+
 void Upstream::freshen() {
   const Clock::time_point now = Clock::now();
   const bool is_fresh =
       catalogue_ && !is_outdated_ && now < listed_at_ + services_.settings.catalogue_time;
-  if (!is_fresh && now >= retry_at_) {
+  if (!is_fresh && now >= retry_at_ && lists_tools()) {
     current_attempt();
   }
 }
@@ -92,6 +97,9 @@ Task<Result<>> Upstream::refresh(std::stop_token stop) {
 }
 
 Task<Result<std::shared_ptr<mcp::Client>>> Upstream::connect(std::stop_token stop) {
+  if (client_) {
+    co_return client_;
+  }
   for (int round = 0; round < 2; ++round) {
     // One that is under way may be listing on the very session that was lost.
     const bool is_joined = attempt_ != nullptr;
@@ -160,10 +168,16 @@ Task<Result<>> Upstream::connect_and_list(Attempt* attempt) {
     co_return cancelled();
   }
   if (!client_) {
-    Connector::Order order{.connection = server_->record.connection,
-                           .home_name = scope_.home_name(server_->record.id),
-                           .tenant = shared_from_this(),
-                           .observer = observer()};
+    const bool is_chats_own = scope_.sharing == storage::Sharing::chat;
+    const bool shares_caches =
+        is_chats_own && server_->record.connection.sharing == storage::Sharing::shared;
+    Connector::Order order{
+        .connection = server_->record.connection,
+        .home_name = scope_.home_name(server_->record.id),
+        .cache_home_name = shares_caches ? Scope().home_name(server_->record.id) : "",
+        .staging = is_chats_own ? &staging_ : nullptr,
+        .tenant = shared_from_this(),
+        .observer = observer()};
     auto client = co_await services_.connector.connect(std::move(order), stop);
     if (!client || stop.stop_requested()) {
       co_return client ? cancelled() : fail(client);
@@ -177,16 +191,21 @@ Task<Result<>> Upstream::connect_and_list(Attempt* attempt) {
                      mcp::name_of(client_->greeting().revision)));
     attempt->advanced.notify_all();
   }
-  co_return co_await list_tools(client_, stop);
+  co_return lists_tools() ? co_await list_tools(client_, stop) : Result<>();
 }
 
 Task<Result<>> Upstream::list_tools(std::shared_ptr<mcp::Client> client, std::stop_token stop) {
   is_outdated_ = false;
   ToolSpace::Builder builder(services_.tool_space, catalogue_);
+  std::string binding_tool;
   const auto take = [&](std::string_view definition) -> Result<> {
     auto tool = read_tool(definition, client->mirrors_headers());
     if (!tool) {
       note(tool.error().message);
+      return {};
+    }
+    if (tool->name == "init_session" || tool->name == "init_eva_session") {
+      binding_tool = tool->name;
       return {};
     }
     return builder.add(std::move(*tool));
@@ -202,6 +221,11 @@ Task<Result<>> Upstream::list_tools(std::shared_ptr<mcp::Client> client, std::st
     co_return listed;
   }
   listed_at_ = Clock::now();
+  binding_tool_ = std::move(binding_tool);
+  file_delivery_ = binding_tool_.empty() ? FileDelivery::arguments : FileDelivery::binding;
+  if (client->greeting().has_files_extension) {
+    file_delivery_ = FileDelivery::meta;
+  }
   if (Tools tools = builder.take(); !catalogue_ || tools != catalogue_->tools()) {
     catalogue_ = std::make_shared<Catalogue>(std::move(tools), server_->naming);
     server_->changes.announce();
@@ -236,7 +260,7 @@ void Upstream::note_failure(const Error& error) {
   failure_ = std::move(failure);
   retry_at_ = Clock::now() + backoff_;
   backoff_ = std::min<Clock::duration>(2 * backoff_, limits::longest_backoff);
-  if (!is_child() || client_) {
+  if (lists_tools() && (!is_child() || client_)) {
     refresh_alarm_.set(retry_at_);
   }
 }
@@ -263,7 +287,7 @@ void Upstream::note_failed_call(std::string_view tool, std::string_view reason) 
 
 void Upstream::on_tools_changed() {
   is_outdated_ = true;
-  if (client_ && !attempt_ && !refresh_alarm_.is_set()) {
+  if (client_ && lists_tools() && !attempt_ && !refresh_alarm_.is_set()) {
     refresh_alarm_.set(listed_at_ + limits::refresh_gap);
   }
 }
@@ -304,7 +328,8 @@ void Upstream::forget_catalogue() {
 }
 
 std::optional<Clock::time_point> Upstream::idle_since() const {
-  return is_child() && client_ && unused_since() != never ? std::optional(used_at_) : std::nullopt;
+  return ends_when_idle() && client_ && unused_since() != never ? std::optional(used_at_)
+                                                                : std::nullopt;
 }
 
 void Upstream::review_idleness() {

@@ -11,6 +11,7 @@
 #include "broker/connector.hpp"
 #include "broker/server_log.hpp"
 #include "core/alarm.hpp"
+#include "core/mutex.hpp"
 
 namespace patchbay::broker {
 
@@ -43,10 +44,18 @@ struct Status {
   std::optional<mcp::Greeting> greeting;
 };
 
+/// How a server comes by a chat's files: in place of their names, or with a grant that is given
+/// to its binding tool or in a call's `_meta`.
+enum class FileDelivery : std::uint8_t { arguments, binding, meta };
+BOOST_DESCRIBE_ENUM(FileDelivery, arguments, binding, meta)
+
 /// A server as one scope sees it: a session or child, and the catalogue that it gave.
 ///
 /// It connects only when asked to, with one attempt at a time that all who wait share. It keeps the
 /// last good catalogue, tries a remote server again after a failure, and stops an idle child.
+///
+/// A chat's own session with a server that is otherwise shared is there for the chat's files. It
+/// has no catalogue, is opened only by a call, and is ended when idle.
 class Upstream final : public std::enable_shared_from_this<Upstream>, public ChildPool::Tenant {
  public:
   /// Keeps the child from being stopped as idle.
@@ -79,10 +88,22 @@ class Upstream final : public std::enable_shared_from_this<Upstream>, public Chi
   /// Connects if need be, and lists the tools. It joins a refresh that is under way.
   Task<Result<>> refresh(std::stop_token stop);
 
+  /// As of the last listing. The binding tool is in no catalogue, and is empty if there is none.
+  [[nodiscard]] FileDelivery file_delivery() const { return file_delivery_; }
+  [[nodiscard]] const std::string& binding_tool() const { return binding_tool_; }
+
+  /// Held from binding the session until the call has ended.
+  [[nodiscard]] Mutex& binding() { return binding_; }
+
+  /// That of a chat's own child, once it has been started.
+  [[nodiscard]] const net::Place& staging() const { return staging_; }
+
+  [[nodiscard]] bool has_ever_connected() const { return connected_at_ != Clock::time_point(); }
+
   /// The open session, or null.
   [[nodiscard]] const std::shared_ptr<mcp::Client>& client() const { return client_; }
 
-  /// Opens a session, without waiting for its tools.
+  /// The open session, or else a new one, without waiting for its tools.
   Task<Result<std::shared_ptr<mcp::Client>>> connect(std::stop_token stop);
 
   /// Logs it, and lists again soon, so that the status shows a key that has stopped working.
@@ -137,6 +158,8 @@ class Upstream final : public std::enable_shared_from_this<Upstream>, public Chi
   [[nodiscard]] bool is_waking() const { return is_child() && catalogue_ && attempt_ && !client_; }
   [[nodiscard]] bool is_child() const { return server_->record.connection.url.empty(); }
 
+  [[nodiscard]] bool lists_tools() const;
+  [[nodiscard]] bool ends_when_idle() const { return is_child() || !lists_tools(); }
   [[nodiscard]] std::optional<Clock::time_point> idle_since() const override;
   void evict() override;
 
@@ -151,6 +174,10 @@ class Upstream final : public std::enable_shared_from_this<Upstream>, public Chi
 
   std::shared_ptr<const Catalogue> catalogue_;
   Clock::time_point listed_at_;
+  FileDelivery file_delivery_ = FileDelivery::arguments;
+  std::string binding_tool_;
+  Mutex binding_;
+  net::Place staging_;
   /// A change notice has come since the last listing began.
   bool is_outdated_ = false;
 

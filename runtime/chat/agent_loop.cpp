@@ -39,7 +39,25 @@ Task<> end_early(TurnContext* context, Error cause) {
   context->turn->restart_draft();
 }
 
+/// Ends the turn if it was stopped during `round`. One that waits for a task is left as it stands.
+Task<bool> goes_on_after(TurnContext* context, const CallRound* round) {
+  const bool is_stopped = context->stop().stop_requested();
+  if (is_stopped && !round->has_left_task()) {
+    co_await end_early(context, cancelled().error());
+  }
+  co_return !is_stopped;
+}
+
 }  // namespace
+
+Task<> resume_agent(TurnContext* context, std::vector<storage::TaskRecord> tasks, Result<> choice) {
+  const ToolOffer none;
+  CallRound calls(*context, none);
+  co_await calls.resume(std::move(tasks));
+  if (co_await goes_on_after(context, &calls)) {
+    co_await (choice ? run_agent(context) : end_early(context, choice.error()));
+  }
+}
 
 Task<> run_agent(TurnContext* context) {
   ModelAsker model(*context);
@@ -56,13 +74,10 @@ Task<> run_agent(TurnContext* context) {
     MessageRecord message = to_message(*context, answer, state_of(answer.finish));
     message.native_key = std::move(reply->native_key);
     const bool is_final = answer.calls.empty();
-    CallRound calls(*context, model.offer(), std::move(answer.calls));
-    co_await calls.run(std::move(message));
-    if (is_final) {
+    CallRound calls(*context, model.offer());
+    co_await calls.run(std::move(message), std::move(answer.calls));
+    if (is_final || !co_await goes_on_after(context, &calls)) {
       co_return;
-    }
-    if (context->stop().stop_requested()) {
-      co_return co_await end_early(context, cancelled().error());
     }
     if (round >= context->chat->terms.agent->max_rounds) {
       co_return co_await context->notify(

@@ -9,4 +9,8 @@ namespace patchbay::chat {
 /// already. However it ends, the chat can go on.
 Task<> run_agent(TurnContext* context);
 
+/// The same for a turn that a restart found waiting for `tasks`. It has no model if `choice` says
+/// why, and then ends once their outcomes are stored.
+Task<> resume_agent(TurnContext* context, std::vector<storage::TaskRecord> tasks, Result<> choice);
+
 }  // namespace patchbay::chat

@@ -9,6 +9,7 @@
 #include "storage/chat_search.hpp"
 #include "storage/chat_store.hpp"
 #include "storage/file_store.hpp"
+#include "storage/job_store.hpp"
 #include "storage/message_store.hpp"
 
 namespace patchbay::chat {
@@ -21,6 +22,7 @@ class Archive {
       : chats(database),
         messages(database),
         files(database),
+        jobs(database),
         allowances(database),
         search(database),
         database_(database),
@@ -45,6 +47,7 @@ class Archive {
   storage::ChatStore chats;
   storage::MessageStore messages;
   storage::FileStore files;
+  storage::JobStore jobs;
   storage::AllowanceStore allowances;
   storage::ChatSearch search;
 

@@ -1,9 +1,9 @@
 #include "chat/chats.hpp"
 
-#include <boost/algorithm/string/trim.hpp>
 #include <ranges>
 
 #include "chat/agent_loop.hpp"
+#include "chat/question.hpp"
 #include "core/log.hpp"
 
 namespace patchbay::chat {
@@ -13,14 +13,6 @@ using storage::ChatRecord;
 
 std::unexpected<Error> no_such_chat() {
   return fail(Fault::not_found, "There is no such chat.");
-}
-
-std::string title_from(std::string_view text) {
-  constexpr std::size_t usual_characters = 60;
-  std::string line = boost::algorithm::trim_copy(std::string(text.substr(0, limits::kib)));
-  line.resize(std::min(line.size(), line.find_first_of("\r\n")));
-  const std::size_t bytes_each = line.size() / std::max<std::size_t>(count_characters(line), 1);
-  return printable(line, std::min(usual_characters * bytes_each, limits::title_bytes));
 }
 
 /// Null if the agent was removed.
@@ -43,7 +35,7 @@ Chats::Chats(const Executor& executor, Parts parts)
     : executor_(executor),
       parts_(parts),
       toolbox_(parts.broker, parts.spools.budget),
-      janitor_(executor, parts.archive, parts.files),
+      janitor_(executor, parts.archive, parts.files, parts.registry.settings()),
       turns_(parts.spools.budget, {.lease_bytes = limits::turn_bytes,
                                    .owner = "one user",
                                    .work = "chat turns",
@@ -58,8 +50,9 @@ std::shared_ptr<OpenChat> Chats::find_open(std::int64_t id) const {
 // still holds it open when this goes on.
 Task<Chats::Opened> Chats::open(std::int64_t user_id, std::int64_t id) {
   Archive& archive = parts_.archive;
-  auto [record, allowances] = co_await archive.run([&] {
-    return std::pair(archive.chats.find(user_id, id), archive.allowances.list(user_id, id));
+  auto [record, allowances, has_text] = co_await archive.run([&] {
+    return std::tuple(archive.chats.find(user_id, id), archive.allowances.list(user_id, id),
+                      archive.files.has_text(id));
   });
   if (!record) {
     co_return no_such_chat();
@@ -70,6 +63,8 @@ Task<Chats::Opened> Chats::open(std::int64_t user_id, std::int64_t id) {
     open_[id] = chat = std::make_shared<OpenChat>();
     chat->terms.agent = agent_of(*record, parts_.agents);
     chat->terms.record = std::move(*record);
+    chat->has_files = has_text.has_value();
+    chat->has_text_files = has_text.value_or(false);
     take_allowances(*chat, allowances);
   }
   chat->terms.record.user_id = user_id;  // It may have passed to the first administrator.
@@ -112,6 +107,7 @@ Task<> Chats::remove(OpenChat* chat) {
   lock.reset();
   co_await stop(chat);
   co_await parts_.archive.run([&, id = chat->id()] { parts_.archive.chats.retire(id); });
+  co_await parts_.grants.revoke({chat->id()});
   parts_.registry.forget_chat(chat->id());
   janitor_.call({});
 }
@@ -131,63 +127,93 @@ Task<Result<MessageRecord>> Chats::send(std::shared_ptr<OpenChat> chat, Sending 
   if (chat->turn) {
     co_return fail(Fault::conflict, "This chat is still answering. Wait for it, or stop it.");
   }
-  if (!parts_.agents.by_id(chat->terms.record.agent_id)) {
-    co_return fail(Fault::conflict, "This chat's agent was removed. Choose another.");
-  }
-  auto choice = parts_.providers.choose(chat->terms.record, *chat->terms.agent);
+  auto choice = choose_model(*chat);
   if (!choice) {
     co_return fail(choice);
   }
-  MessageRecord message = user_message(std::move(sending.text));
-  if (const auto stored = co_await store_message(chat.get(), &message, sending.replaces); !stored) {
-    co_return fail(stored);
+  auto message = co_await store_question(&parts_.archive, chat.get(), std::move(sending.text),
+                                         sending.replaces);
+  if (!message) {
+    co_return message;
   }
   chat->turn = std::make_shared<Turn>();
-  chat->turn->note_stored(message);
+  chat->turn->note_stored(*message);
   if (is_draining_) {
-    chat->turn->stop.request_stop();
+    chat->turn->suspend();
   }
-  const TurnServices services{parts_.archive, parts_.files, parts_.spools, parts_.broker, toolbox_};
-  spawn(executor_, run_turn({services, chat, chat->turn, std::move(*choice),
+  spawn(executor_, run_turn({services(), chat, chat->turn, std::move(*choice),
                              std::move(sending.user), std::move(sending.token)},
-                            std::move(*ticket)));
+                            std::move(*ticket), run_agent));
+  if (sending.replaces) {
+    co_await parts_.grants.revoke({chat->id(), *sending.replaces, message->id});
+  }
   co_return message;
 }
 
-Task<Result<>> Chats::store_message(OpenChat* chat, MessageRecord* message,
-                                    std::optional<std::int64_t> replaces) {
-  Archive& archive = parts_.archive;
-  ChatRecord record = chat->terms.record;
-  record.updated_at_ms = message->time_ms;
-  record.title = record.title.empty() ? title_from(message->text) : record.title;
-  message->chat_id = record.id;
-  if (replaces) {
-    const storage::MessageStore::Range one{record.id, *replaces, *replaces};
-    if (co_await archive.run([&] { return archive.messages.start_within(one, 0); }) == 0) {
-      co_return fail(Fault::invalid,
-                     "\"replaces\" must be the id of a user's message in this chat.");
-    }
-    record.context_start = *replaces <= record.context_start ? 0 : record.context_start;
+Result<ModelChoice> Chats::choose_model(const OpenChat& chat) const {
+  if (!parts_.agents.by_id(chat.terms.record.agent_id)) {
+    return fail(Fault::conflict, "This chat's agent was removed. Choose another.");
   }
-  // The last of the old turns goes in the commit that brings the new one.
-  for (bool is_stored = false; !is_stored;) {
-    co_await archive.commit([&] {
-      const storage::MessageStore::Range old{record.id, replaces.value_or(INT64_MAX)};
-      is_stored =
-          !replaces || !archive.messages.remove_some(old) || !archive.messages.id_from_end(old, 0);
-      archive.chats.save(record);
-      message->id = is_stored ? archive.messages.add(*message) : 0;
-    });
-  }
-  chat->terms.record = std::move(record);
-  co_return Result<>();
+  return parts_.providers.choose(chat.terms.record, *chat.terms.agent);
 }
 
-Task<> Chats::run_turn(TurnContext context, broker::Admission::Ticket ticket) {
+TurnServices Chats::services() {
+  return {parts_.archive, parts_.files,  parts_.spools,  parts_.broker,
+          toolbox_,       parts_.grants, parts_.registry};
+}
+
+Task<> Chats::resume() {
+  Archive& archive = parts_.archive;
+  auto [grants, tasks] =
+      co_await archive.run([&] { return std::pair(archive.jobs.grants(), archive.jobs.tasks()); });
+  for (auto& [user_id, chat_id, grant] : grants) {
+    auto kept = parts_.grants.add(std::move(grant), (co_await open(user_id, chat_id)).value());
+    const auto is_its = [&](const auto& task) {
+      return task.record.message_id == kept->record.message_id;
+    };
+    if (std::ranges::any_of(tasks, is_its)) {
+      co_await parts_.grants.prolong(kept.get());
+    }
+  }
+  parts_.grants.review();
+  std::map<std::pair<std::int64_t, std::int64_t>, std::vector<storage::TaskRecord>> turns;
+  for (auto& [user_id, chat_id, task] : tasks) {
+    turns[{user_id, chat_id}].push_back(std::move(task));
+  }
+  for (auto& [owner, waiting] : turns) {
+    co_await resume_turn((co_await open(owner.first, owner.second)).value(), std::move(waiting));
+  }
+}
+
+Task<> Chats::resume_turn(std::shared_ptr<OpenChat> chat, std::vector<storage::TaskRecord> tasks) {
+  auto ticket = co_await turns_.enter(chat->terms.record.user_id, {});
+  if (!ticket) {
+    co_return;
+  }
+  chat->turn = std::make_shared<Turn>();
+  for (const storage::TaskRecord& task : tasks) {
+    chat->turn->calls[task.message_id].is_task = true;
+    chat->turn->note_stored(task.message_id);
+  }
+  const auto choice = choose_model(*chat);
+  TurnContext context{services(),         chat,
+                      chat->turn,         choice.value_or(ModelChoice()),
+                      tasks.front().user, tasks.front().token};
+  const auto work = [tasks = std::move(tasks), choice](TurnContext* running) {
+    return resume_agent(running, tasks, choice ? Result<>() : fail(choice));
+  };
+  spawn(executor_, run_turn(std::move(context), std::move(*ticket), work));
+}
+
+Task<> Chats::run_turn(TurnContext context, broker::Admission::Ticket ticket,
+                       std::function<Task<>(TurnContext*)> work) {
   std::string failure;
   try {
     const broker::Admission::Ticket place = std::move(ticket);
-    co_await run_agent(&context);
+    co_await work(&context);
+    if (context.stop().stop_requested() && !context.turn->is_suspended) {
+      co_await parts_.grants.revoke({context.chat->id(), context.turn->stored().front()});
+    }
   } catch (const std::exception& exception) {
     log::error("A chat's turn failed. {}", exception.what());
     failure = std::format("The turn could not be saved. {}", exception.what());
@@ -238,9 +264,12 @@ void Chats::close() {
   is_draining_ = true;
   janitor_.close();
   const auto waits = [](const auto& call) { return call.second.approval != nullptr; };
+  const auto is_task = [](const auto& call) { return call.second.is_task; };
   for (const auto& chat : all_open()) {
-    if (chat->turn && std::ranges::any_of(chat->turn->calls, waits)) {
-      chat->turn->stop.request_stop();
+    const Turn* const turn = chat->turn.get();
+    if (turn != nullptr && !turn->calls.empty() &&
+        (std::ranges::any_of(turn->calls, waits) || std::ranges::all_of(turn->calls, is_task))) {
+      chat->turn->suspend();
     }
   }
 }
@@ -250,8 +279,12 @@ Task<> Chats::drain(Clock::time_point deadline) {
     co_await turn_ended_.wait({}, std::min(deadline, Clock::now() + limits::sweep_interval));
   }
   for (const auto& chat : all_open()) {
+    if (chat->turn) {
+      chat->turn->suspend();
+    }
     co_await stop(chat.get());
   }
+  parts_.grants.close();
 }
 
 }  // namespace patchbay::chat

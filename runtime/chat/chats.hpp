@@ -27,6 +27,7 @@ class Chats {
     broker::Registry& registry;
     const broker::Agents& agents;
     const Providers& providers;
+    Grants& grants;
   };
 
   /// What a user sends to start a turn.
@@ -39,6 +40,9 @@ class Chats {
   };
 
   Chats(const Executor& executor, Parts parts);
+
+  /// Takes up the grants, and the turns that wait for tasks, from before a restart.
+  Task<> resume();
 
   /// Fails as `not_found` unless it is that user's.
   Task<Opened> open(std::int64_t user_id, std::int64_t id);
@@ -65,16 +69,18 @@ class Chats {
 
   [[nodiscard]] Janitor& janitor() { return janitor_; }
 
-  /// Takes no more turns, and stops those that wait for a person.
+  /// Takes no more turns, and stops those that wait for a person, or only for tasks.
   void close();
 
   /// Waits for the other turns, and stops those that are still running at `deadline`.
   Task<> drain(Clock::time_point deadline);
 
  private:
-  Task<Result<>> store_message(OpenChat* chat, MessageRecord* message,
-                               std::optional<std::int64_t> replaces);
-  Task<> run_turn(TurnContext context, broker::Admission::Ticket ticket);
+  [[nodiscard]] Result<ModelChoice> choose_model(const OpenChat& chat) const;
+  TurnServices services();
+  Task<> resume_turn(std::shared_ptr<OpenChat> chat, std::vector<storage::TaskRecord> tasks);
+  Task<> run_turn(TurnContext context, broker::Admission::Ticket ticket,
+                  std::function<Task<>(TurnContext*)> work);
   Task<> reload_allowances();
   [[nodiscard]] std::vector<std::shared_ptr<OpenChat>> all_open() const;
 

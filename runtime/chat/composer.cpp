@@ -1,6 +1,7 @@
 #include "chat/composer.hpp"
 
 #include "chat/messages.hpp"
+#include "chat/reading_tool.hpp"
 #include "chat/room.hpp"
 #include "core/crypto.hpp"
 
@@ -28,6 +29,7 @@ std::string native_key_for(const Prompt& prompt) {
 
 Task<Result<>> Composer::compose(const Prompt* prompt) {
   native_key_ = native_key_for(*prompt);
+  shown_ = &prompt->shown;
   const auto writer = prompt->choice->client->writer(prompt->choice->model, part_);
   writer->begin(prompt->instructions);
   for (const OfferedTool& tool : prompt->offer->tools) {
@@ -43,7 +45,11 @@ Task<Result<>> Composer::compose(const Prompt* prompt) {
       co_return fail(batch);
     }
     for (storage::MessageRecord& message : *batch) {
-      write_message(*writer, std::move(message), *prompt);
+      if (message.role != storage::Role::user) {
+        write_other(*writer, std::move(message));
+      } else if (auto written = co_await write_user(writer.get(), std::move(message)); !written) {
+        co_return written;
+      }
     }
     if (cursor.done()) {
       writer->end();
@@ -53,19 +59,55 @@ Task<Result<>> Composer::compose(const Prompt* prompt) {
     }
   }
   part_ = {};
+  lease_.release();
   co_return Result<>();
 }
 
-void Composer::write_message(llm::RequestWriter& writer, storage::MessageRecord message,
-                             const Prompt& prompt) const {
-  if (message.role == storage::Role::user) {
-    writer.user(message.text);
-  } else if (message.role == storage::Role::assistant) {
+Task<Result<>> Composer::write_user(llm::RequestWriter* writer, storage::MessageRecord message) {
+  std::string& text = message.text;
+  std::vector<llm::Image> images;
+  for (const storage::FileRecord& file : read_attachments(message)) {
+    text += std::format("{}[Attached file \"{}\": {}, {} bytes]", text.empty() ? "" : "\n",
+                        file.name, file.mime_type, file.size_bytes);
+    if (shown_->images.contains(file.id)) {
+      images.push_back({.file_id = file.id, .mime_type = file.mime_type});
+    } else if (file.is_text && shown_->texts) {
+      const auto content = co_await inline_text(file);
+      if (!content) {
+        co_return fail(content);
+      }
+      text += '\n' + *content;
+    } else if (file.mime_type.starts_with("image/")) {
+      text += "\n[You cannot see this image, but the user can]";
+    }
+  }
+  writer->user(text, images);
+  co_return Result<>();
+}
+
+Task<Result<std::string>> Composer::inline_text(storage::FileRecord file) {
+  if (!shown_->texts->contains(file.id)) {
+    co_return "[You cannot read this file: it is too long to be shown here, or has been deleted]";
+  }
+  if (auto room = co_await await_room_to_read(&lease_, stop_, 3 * limits::inlined_text_bytes);
+      !room) {
+    co_return fail(room);
+  }
+  const auto page = co_await read_page(&files_, file, 0);
+  if (!page) {
+    co_return std::format("[You cannot read this file. {}]", page.error().message);
+  }
+  co_return std::format("{}{}[End of \"{}\"]", page->text, page->text.ends_with('\n') ? "" : "\n",
+                        file.name);
+}
+
+void Composer::write_other(llm::RequestWriter& writer, storage::MessageRecord message) const {
+  if (message.role == storage::Role::assistant) {
     writer.answer(read_answer(std::move(message), native_key_));
   } else if (message.role == storage::Role::tool) {
     llm::ToolResult result = read_result(std::move(message));
     const auto is_hidden = [&](const auto& image) {
-      return !prompt.images.contains(image.file_id);
+      return !shown_->images.contains(image.file_id);
     };
     if (const std::size_t hidden = std::erase_if(result.images, is_hidden); hidden > 0) {
       result.text += std::format("\n[You cannot see {} of these images, but the user can]", hidden);
@@ -78,7 +120,7 @@ Task<Result<>> Composer::move_part() {
   const std::string_view text = part_.text;
   std::size_t done = 0;
   for (const auto& [offset, file_id] : part_.holes) {
-    Result<> written = co_await write(text.substr(done, offset - done));
+    Result<> written = co_await body_.write(text.substr(done, offset - done));
     if (written) {
       written = co_await write_image(file_id);
     }
@@ -87,42 +129,18 @@ Task<Result<>> Composer::move_part() {
     }
     done = offset;
   }
-  const Result<> written = co_await write(text.substr(done));
+  const Result<> written = co_await body_.write(text.substr(done));
   part_.text.clear();
   part_.holes.clear();
   co_return written;
 }
 
 Task<Result<>> Composer::write_image(std::int64_t file_id) {
-  Lease lease(budget_, MemoryBudget::Need::ordinary);
-  if (!co_await await_room(&lease, 3 * limits::file_chunk_bytes, stop_)) {
-    co_return fail(Fault::overloaded, "The memory budget has no room to send an image. Try again.");
+  if (auto room = co_await await_room_to_read(&lease_, stop_); !room) {
+    co_return room;
   }
-  std::string bytes;
-  for (std::int64_t position = 0;;) {
-    const std::string chunk = co_await files_.read(file_id, position);
-    position += std::ssize(chunk);
-    bytes += chunk;
-    // Base64 can be joined only after whole groups of three bytes.
-    const std::size_t ready = chunk.empty() ? bytes.size() : bytes.size() / 3 * 3;
-    const std::string encoded = to_base64(std::string_view(bytes).substr(0, ready));
-    bytes.erase(0, ready);
-    if (auto written = co_await write(encoded); !written || chunk.empty()) {
-      co_return written;
-    }
-  }
-}
-
-Task<Result<>> Composer::write(std::string_view text) {
-  while (!text.empty()) {
-    const std::string_view piece = text.substr(0, limits::held_bytes);
-    text.remove_prefix(piece.size());
-    body_.append(piece);
-    if (auto spilled = body_.full() ? co_await body_.spill() : Result<>(); !spilled) {
-      co_return spilled;
-    }
-  }
-  co_return Result<>();
+  files::FileReader reader(files_, shown_->images.at(file_id));
+  co_return co_await reader.write_base64(&body_);
 }
 
 }  // namespace patchbay::chat

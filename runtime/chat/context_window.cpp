@@ -16,33 +16,51 @@ void ContextWindow::restore() {
   has_moved_ = range_.first != record.context_start;
 }
 
-Task<std::set<std::int64_t>> ContextWindow::fit(std::int64_t other_tokens) {
+Task<ShownFiles> ContextWindow::fit(std::int64_t other_tokens, bool lacks_reader) {
   // Text and images may each take half of a request, and a fifth of the context is for the answer.
   std::int64_t room = estimate_tokens(limits::request_bytes / 2);
   const auto known = context_.choice.model.context_tokens;
   if (known) {
     room = std::min(room, std::int64_t{*known} * 4 / 5);
   }
-  room -= other_tokens;
   Archive& archive = context_.services.archive;
-  const auto images = co_await archive.run([&] {
+  ShownFiles shown;
+  const auto choose = [&, has_files = context_.chat->has_files] {
+    if (lacks_reader && has_files) {
+      other_tokens += choose_texts((room - other_tokens) / 2, shown.texts.emplace());
+    }
+    room -= other_tokens;
     is_overfull_ = false;
     if (archive.messages.tokens(range_) > room) {
       trim_to(room * 3 / 4);
       is_overfull_ = known && archive.messages.tokens(range_) + other_tokens > *known;
     }
-    return archive.files.newest_images(range_.chat_id, range_.first, limits::shown_image_bytes,
-                                       limits::shown_images);
-  });
-  std::set<std::int64_t> shown;
+    return has_files ? archive.files.images({range_.chat_id, range_.first,
+                                             limits::shown_image_bytes, limits::shown_images})
+                     : std::vector<storage::FileRecord>();
+  };
   std::int64_t encoded_bytes = 0;
-  for (const storage::FileRecord& image : images) {
+  for (const storage::FileRecord& image : co_await archive.run(choose)) {
     encoded_bytes += image.size_bytes * 4 / 3;
     if (std::cmp_less_equal(encoded_bytes, limits::request_bytes / 2)) {
-      shown.insert(image.id);
+      shown.images.emplace(image.id, image);
     }
   }
   co_return shown;
+}
+
+// Gives the tokens that they take, which are at most `tokens`.
+std::int64_t ContextWindow::choose_texts(std::int64_t tokens, std::set<std::int64_t>& ids) const {
+  std::size_t bytes = 0;
+  for (const storage::FileRecord& file : context_.services.archive.files.texts(
+           {range_.chat_id, range_.first, limits::text_page_bytes, limits::attachments})) {
+    const std::size_t with_it = bytes + static_cast<std::size_t>(file.size_bytes);
+    if (with_it <= limits::inlined_text_bytes && estimate_tokens(with_it) <= tokens) {
+      bytes = with_it;
+      ids.insert(file.id);
+    }
+  }
+  return estimate_tokens(bytes);
 }
 
 Task<bool> ContextWindow::halve() {

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "chat/composer.hpp"
 #include "chat/turn_context.hpp"
 
 namespace patchbay::chat {
@@ -17,8 +18,8 @@ class ContextWindow {
   [[nodiscard]] storage::MessageStore::Range range() const { return range_; }
 
   /// Trims the history, as far as that can be done, to what the model is known to take beside
-  /// `other_tokens`. Gives the ids of the images that it may be shown.
-  Task<std::set<std::int64_t>> fit(std::int64_t other_tokens);
+  /// `other_tokens`, and chooses the files that it is shown: text files too if it `lacks_reader`.
+  Task<ShownFiles> fit(std::int64_t other_tokens, bool lacks_reader);
 
   /// Whether the running turn alone passed the model's known context at the last fit().
   [[nodiscard]] bool is_overfull() const { return is_overfull_; }
@@ -34,7 +35,8 @@ class ContextWindow {
   Task<> settle();
 
  private:
-  /// On the storage worker.
+  // These two run on the storage worker.
+  std::int64_t choose_texts(std::int64_t tokens, std::set<std::int64_t>& ids) const;
   bool trim_to(std::int64_t tokens);
 
   TurnContext& context_;

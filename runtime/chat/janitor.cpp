@@ -6,9 +6,11 @@
 
 namespace patchbay::chat {
 
-Janitor::Janitor(const Executor& executor, Archive& archive, files::Files& files)
+Janitor::Janitor(const Executor& executor, Archive& archive, files::Files& files,
+                 const storage::Settings& settings)
     : archive_(archive),
       files_(files),
+      settings_(settings),
       alarm_(executor, [this, executor] { spawn(executor, make_round()); }) {}
 
 void Janitor::call(Clock::duration delay) {
@@ -35,11 +37,25 @@ Task<> Janitor::make_round() {
   }
   const boost::scope::scope_exit when_done([this] { is_busy_ = false; });
   const bool had_chats = co_await remove_retired_chats();
+  co_await expire_files();
   const bool had_files = co_await files_.remove_loose(closed_.get_token());
   for (bool has_space = had_chats || had_files; has_space && !closed_.stop_requested();) {
     has_space = co_await archive_.shrink();
   }
   co_await index();
+}
+
+Task<> Janitor::expire_files() {
+  if (const auto retention = settings_.file_retention) {
+    const std::int64_t first_kept_ms = unix_time_ms() - retention->count();
+    const auto oldest_ms =
+        co_await archive_.run([&] { return archive_.files.release_older(first_kept_ms); });
+    if (oldest_ms) {
+      // The calendar may jump meanwhile.
+      call(std::min<std::chrono::milliseconds>(
+          std::chrono::milliseconds(*oldest_ms - first_kept_ms + 1), std::chrono::hours(1)));
+    }
+  }
 }
 
 Task<bool> Janitor::remove_retired_chats() {

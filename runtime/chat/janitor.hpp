@@ -9,10 +9,12 @@
 namespace patchbay::chat {
 
 /// Does in small batches what no one should wait for: it indexes new messages, removes what deleted
-/// chats have left, and gives their space back. It also finishes what a restart cut short.
+/// chats have left and files that have expired, and gives their space back. It also finishes what a
+/// restart cut short.
 class Janitor {
  public:
-  Janitor(const Executor& executor, Archive& archive, files::Files& files);
+  Janitor(const Executor& executor, Archive& archive, files::Files& files,
+          const storage::Settings& settings);
 
   /// Has it make a round after `delay` at the latest.
   void call(Clock::duration delay);
@@ -25,9 +27,11 @@ class Janitor {
  private:
   Task<> make_round();
   Task<bool> remove_retired_chats();
+  Task<> expire_files();
 
   Archive& archive_;
   files::Files& files_;
+  const storage::Settings& settings_;
   Alarm alarm_;
   std::stop_source closed_;
   bool is_busy_ = false;

@@ -35,17 +35,46 @@ std::vector<Item> read_items(std::string_view text) {
 }
 
 json::object describe(const Block& block) {
-  json::object described{
-      {"type", block.type}, {"text", block.text}, {"mimeType", block.mime_type},
-      {"uri", block.uri},   {"name", block.name}, {"description", block.description},
-      {"file", nullptr}};
-  if (const auto& file = block.file) {
-    described["file"] = json::object{{"id", file->id},
-                                     {"name", file->name},
-                                     {"mimeType", file->mime_type},
-                                     {"size", file->size_bytes}};
-  }
-  return described;
+  return {{"type", block.type},
+          {"text", block.text},
+          {"mimeType", block.mime_type},
+          {"uri", block.uri},
+          {"name", block.name},
+          {"description", block.description},
+          {"file", block.file ? json::value(describe_file(*block.file)) : nullptr},
+          {"isCut", block.is_cut},
+          {"isLate", block.is_late}};
+}
+
+std::string text_of(const RawJson& object, std::string_view key) {
+  return object.string(key).value_or("");
+}
+
+std::int64_t number_of(const RawJson& object, std::string_view key) {
+  return parse_number<std::int64_t>(object[key]).value_or(0);
+}
+
+storage::FileRecord read_file(const RawJson& file) {
+  return {.id = number_of(file, "id"),
+          .name = text_of(file, "name"),
+          .mime_type = text_of(file, "mimeType"),
+          .is_text = file["isText"] == "true",
+          .size_bytes = number_of(file, "size")};
+}
+
+Block read_block(const RawJson& block) {
+  const RawJson file = block.child("file");
+  const bool is_cut = block["isCut"] == "true";
+  return {.type = text_of(block, "type"),
+          .text = text_of(block, "text"),
+          .mime_type = text_of(block, "mimeType"),
+          .uri = text_of(block, "uri"),
+          .name = text_of(block, "name"),
+          .description = text_of(block, "description"),
+          .file = file.size() == 0 ? std::nullopt : std::optional(read_file(file)),
+          .is_cut = is_cut,
+          .is_structure = is_cut && text_of(block, "name") == "structuredContent",
+          .is_late = block["isLate"] == "true"};
 }
 
 }  // namespace
@@ -55,9 +84,35 @@ std::int64_t estimate_tokens(std::size_t bytes) {
   return static_cast<std::int64_t>(bytes / 3) + framing_tokens;
 }
 
-MessageRecord user_message(std::string text) {
-  return {
-      .time_ms = unix_time_ms(), .tokens = estimate_tokens(text.size()), .text = std::move(text)};
+json::object describe_file(const storage::FileRecord& file) {
+  return {{"id", file.id},
+          {"name", file.name},
+          {"mimeType", file.mime_type},
+          {"size", file.size_bytes},
+          {"isText", file.is_text}};
+}
+
+MessageRecord user_message(std::string text, std::span<const storage::FileRecord> attachments) {
+  json::array files;
+  std::int64_t tokens = 0;
+  for (const storage::FileRecord& file : attachments) {
+    files.emplace_back(describe_file(file));
+    tokens += file.mime_type.starts_with("image/") ? image_tokens : 0;
+  }
+  std::string details = json::serialize(json::object{{"files", std::move(files)}});
+  tokens += estimate_tokens(text.size() + (attachments.empty() ? 0 : details.size()));
+  return {.time_ms = unix_time_ms(),
+          .tokens = tokens,
+          .text = std::move(text),
+          .details = std::move(details)};
+}
+
+std::vector<storage::FileRecord> read_attachments(const MessageRecord& message) {
+  std::vector<storage::FileRecord> files;
+  for (const auto& file : RawJson(message.details).child("files")) {
+    files.push_back(read_file(RawJson(file.value)));
+  }
+  return files;
 }
 
 MessageRecord notice_message(MessageState state, std::string_view text) {
@@ -104,7 +159,10 @@ MessageRecord call_message(const CallReport& report) {
       images.push_back({.file_id = block.file->id, .mime_type = block.file->mime_type});
     }
   }
-  std::string words = report.complaint.empty() ? text_for_model(report.output) : report.complaint;
+  std::string words = report.complaint;
+  if (words.empty() || !report.output.blocks.empty()) {
+    words.append(words.empty() ? "" : "\n").append(text_for_model(report.output));
+  }
   return {.role = Role::tool,
           .state = report.state,
           .time_ms = unix_time_ms(),
@@ -115,10 +173,28 @@ MessageRecord call_message(const CallReport& report) {
                                                   {"tool", report.tool},
                                                   {"arguments", report.call.arguments},
                                                   {"durationMs", report.duration.count()},
+                                                  {"awaitsFiles", report.awaits_files},
                                                   {"content", std::move(content)},
                                                   {"structuredContent", report.output.structured}}),
           .items = write_items(images),
           .native = std::move(words)};
+}
+
+CallReport read_report(const MessageRecord& message) {
+  const RawJson details(message.details);
+  CallReport report{
+      .call{.name = text_of(details, "name"), .arguments = text_of(details, "arguments")},
+      .server = text_of(details, "server"),
+      .tool = text_of(details, "tool"),
+      .state = message.state,
+      .complaint = message.text,
+      .output{.structured = text_of(details, "structuredContent")},
+      .duration = std::chrono::milliseconds(number_of(details, "durationMs")),
+      .awaits_files = details["awaitsFiles"] == "true"};
+  for (const auto& block : details.child("content")) {
+    report.output.blocks.push_back(read_block(RawJson(block.value)));
+  }
+  return report;
 }
 
 llm::ToolResult read_result(MessageRecord message) {

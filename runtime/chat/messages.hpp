@@ -1,7 +1,9 @@
 #pragma once
 
+#include <boost/json/object.hpp>
 #include <chrono>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,7 +21,14 @@ using storage::MessageState;
 /// On the high side for English, and about right for Russian and Chinese.
 std::int64_t estimate_tokens(std::size_t bytes);
 
-MessageRecord user_message(std::string text);
+/// As the API shows a file in a message.
+boost::json::object describe_file(const storage::FileRecord& file);
+
+MessageRecord user_message(std::string text, std::span<const storage::FileRecord> attachments);
+
+/// As they were when it was sent.
+std::vector<storage::FileRecord> read_attachments(const MessageRecord& message);
+
 MessageRecord notice_message(MessageState state, std::string_view text);
 
 MessageRecord answer_message(const llm::Answer& answer, MessageState state,
@@ -38,9 +47,12 @@ struct CallReport {
   std::string complaint = "Patchbay was restarted during this call, which may or may not have run.";
   ToolOutput output;
   std::chrono::milliseconds duration{};
+  /// Its server may yet add files.
+  bool awaits_files = false;
 };
 
 MessageRecord call_message(const CallReport& report);
+CallReport read_report(const MessageRecord& message);
 
 /// With all its images, whether or not the model may be shown them.
 llm::ToolResult read_result(MessageRecord message);

@@ -1,6 +1,7 @@
 #include "chat/model_asker.hpp"
 
 #include "chat/composer.hpp"
+#include "chat/reading_tool.hpp"
 #include "core/stop.hpp"
 
 namespace patchbay::chat {
@@ -79,9 +80,14 @@ Task<std::expected<ModelAsker::Reply, llm::Failure>> ModelAsker::ask_once() {
     co_return std::unexpected(llm::Failure{provider->client().error()});
   }
   client = *provider->client();  // Its address or key may have been edited during the turn.
-  offer_ = co_await services.toolbox.offer(
-      context_.caller(), provider->record.tool_limit.value_or(client->tool_limit()),
-      &refused_tools_, context_.stop());
+  const std::size_t limit = provider->record.tool_limit.value_or(client->tool_limit());
+  const bool has_reader = offers_reading_tool(*context_.chat) && limit > 0 &&
+                          !refused_tools_.contains(std::string(reading_tool_name));
+  offer_ = co_await services.toolbox.offer(context_.caller(), limit - (has_reader ? 1 : 0),
+                                           &refused_tools_, context_.stop());
+  if (has_reader) {
+    offer_.tools.insert(offer_.tools.begin(), reading_tool(services.spools.budget));
+  }
   if (context_.stop().stop_requested()) {
     co_return std::unexpected(llm::Failure{cancelled().error()});
   }
@@ -90,7 +96,7 @@ Task<std::expected<ModelAsker::Reply, llm::Failure>> ModelAsker::ask_once() {
   }
   const std::string instructions = context_.chat->terms.agent->instructions;
   Prompt prompt{.choice = &context_.choice, .instructions = instructions, .offer = &offer_};
-  prompt.images = co_await window_.fit(tokens_beside_history(instructions, offer_));
+  prompt.shown = co_await window_.fit(tokens_beside_history(instructions, offer_), !has_reader);
   prompt.history = window_.range();
   if (window_.is_overfull()) {
     co_await warn_once(
@@ -98,9 +104,9 @@ Task<std::expected<ModelAsker::Reply, llm::Failure>> ModelAsker::ask_once() {
         "it. Use fewer tools or a larger model.");
   }
   if (!model.sees_images.value_or(true)) {
-    prompt.images.clear();
+    prompt.shown.images.clear();
   }
-  sent_images_ = !prompt.images.empty();
+  sent_images_ = !prompt.shown.images.empty();
 
   Composer composer(services.archive, services.files, services.spools, context_.stop());
   if (const Result<> composed = co_await composer.compose(&prompt); !composed) {
@@ -155,7 +161,9 @@ Task<bool> ModelAsker::drop_tool(llm::Failure failure) {
   std::string text =
       std::format("{} refused the tool {}, so it is left out: {}",
                   context_.choice.provider->record.name, tool->alias, failure.error.message);
-  tool->server->log().add(mcp::LogSource::patchbay, text);
+  if (tool->server) {
+    tool->server->log().add(mcp::LogSource::patchbay, text);
+  }
   co_await warn_once(std::move(text));
   co_return true;
 }

@@ -5,6 +5,7 @@
 #include "broker/caller.hpp"
 #include "chat/turn.hpp"
 #include "core/mutex.hpp"
+#include "storage/file_store.hpp"
 #include "storage/message_store.hpp"
 
 namespace patchbay::chat {
@@ -18,6 +19,14 @@ struct OpenChat {
   /// Null unless one is running.
   std::shared_ptr<Turn> turn;
   bool is_removed = false;
+  /// These two spare a chat without files all questions about them. Deleting one leaves them set.
+  bool has_files = false;
+  bool has_text_files = false;
+
+  void note_file(const storage::FileRecord& file) {
+    has_files = true;
+    has_text_files = has_text_files || file.is_text;
+  }
 
   /// Only the running turn can tell a call that is under way from one that a restart cut off.
   [[nodiscard]] bool is_calling(const storage::MessageRecord& message) const {

@@ -3,6 +3,8 @@
 #include "chat/room.hpp"
 #include "core/text.hpp"
 #include "files/media_type.hpp"
+#include "files/names.hpp"
+#include "net/url.hpp"
 #include "storage/error.hpp"
 
 namespace patchbay::chat {
@@ -27,10 +29,27 @@ std::string* label_for(std::string_view key, Block& block) {
   return key == "description" ? &block.description : nullptr;
 }
 
+/// A resource's own, if its address ends in one.
+std::string name_for(const Block& block, const storage::FileRecord& file) {
+  const std::string path = block.uri.substr(0, block.uri.find_first_of("?#"));
+  const auto own =
+      files::clean_name(net::decode_segment(path.substr(path.rfind('/') + 1)).value_or(""));
+  if (!block.is_cut && own && own->contains('.')) {
+    return *own;
+  }
+  const bool is_media = block.type == "image" || block.type == "audio";
+  return std::format("{}-{}{}", is_media ? block.type : "result", file.id,
+                     files::extension_for(file.mime_type));
+}
+
 }  // namespace
 
-OutputBuilder::OutputBuilder(files::Files& files, MemoryBudget& budget, std::stop_token stop)
-    : files_(files), lease_(budget, MemoryBudget::Need::ordinary), stop_(std::move(stop)) {}
+OutputBuilder::OutputBuilder(files::Files& files, std::int64_t user_id, MemoryBudget& budget,
+                             std::stop_token stop)
+    : files_(files),
+      user_id_(user_id),
+      lease_(budget, MemoryBudget::Need::ordinary),
+      stop_(std::move(stop)) {}
 
 void OutputBuilder::begin_block() {
   if (!outcome_) {
@@ -77,7 +96,7 @@ void OutputBuilder::add_structure(std::string_view piece) {
   Part& part = parts_.back();
   part.block.is_structure = true;
   if (!part.file && piece.size() > structure_left_) {
-    part.file.emplace(files_).append(part.block.text);
+    part.file.emplace(files_, user_id_).append(part.block.text);
     part.block.is_cut = true;
   }
   if (part.file) {
@@ -92,7 +111,7 @@ void OutputBuilder::add_text(std::string_view piece) {
   Block& block = parts_.back().block;
   if (piece.size() > text_left_ && !std::exchange(block.is_cut, true)) {
     if (!all_text_) {
-      all_text_.emplace(files_);
+      all_text_.emplace(files_, user_id_);
       cut_part_ = &parts_.back();
       for (const Part& part : parts_) {
         if (&part != cut_part_ && !part.block.is_structure && !part.block.text.empty()) {
@@ -113,8 +132,9 @@ void OutputBuilder::add_text(std::string_view piece) {
 void OutputBuilder::add_data(std::string_view piece) {
   Part& part = parts_.back();
   if (!part.file) {
-    part.file.emplace(files_);
+    part.file.emplace(files_, user_id_);
     part.decoder.emplace();
+    held_bytes_ += files::FileWriter::sample_bytes;
   }
   part.file->append(part.decoder->feed(piece));
 }
@@ -148,32 +168,42 @@ Task<Result<>> OutputBuilder::flush() {
   if (outcome_ && !has_room() && !co_await await_room(&lease_, copies * held_bytes_, stop_)) {
     fail({Fault::overloaded, "The tool ran, but the memory budget had no room for its result."});
   }
+  Result<> written;
   try {
-    if (outcome_) {
-      co_await write_files();
-    }
+    written = outcome_ ? co_await write_files() : written;
   } catch (const storage::StorageError& error) {
-    fail({Fault::internal, std::format("The tool ran, but its result is lost. {}", error.what())});
+    written = patchbay::fail(Fault::internal, "{}", error.what());
+  }
+  if (!written) {
+    fail({written.error().fault,
+          "The tool ran, but its result is lost. " + written.error().message});
   }
   co_return outcome_;
 }
 
-Task<> OutputBuilder::write_files() {
+Task<Result<>> OutputBuilder::write_files() {
+  std::vector<files::FileWriter*> due;
   for (Part* const part : std::exchange(unflushed_, {})) {
     if (part->decoder) {
       part->file->append(part->decoder->finish());
     }
-    co_await part->file->flush();
+    due.push_back(&*part->file);
   }
-  if (!parts_.empty() && parts_.back().file && parts_.back().file->full()) {
-    co_await parts_.back().file->flush();
+  if (!is_whole_ && !parts_.empty() && parts_.back().file && parts_.back().file->full()) {
+    due.push_back(&*parts_.back().file);
   }
   if (all_text_ && (is_whole_ || all_text_->full())) {
-    co_await all_text_->flush();
+    due.push_back(&*all_text_);
   }
+  for (files::FileWriter* const file : due) {
+    if (auto written = co_await file->flush(); !written) {
+      co_return written;
+    }
+  }
+  co_return Result<>();
 }
 
-Task<Result<ToolOutput>> OutputBuilder::finish() {
+Task<Result<ToolOutput>> OutputBuilder::finish(const broker::FileMask* mask) {
   is_whole_ = true;
   if (!parts_.empty() && parts_.back().file) {
     unflushed_.push_back(&parts_.back());
@@ -184,7 +214,7 @@ Task<Result<ToolOutput>> OutputBuilder::finish() {
   ToolOutput output;
   for (Part& part : parts_) {
     const auto& file = &part == cut_part_ ? all_text_ : part.file;
-    complete(part, file ? &*file : nullptr);
+    complete(part, file ? &*file : nullptr, *mask);
     if (part.block.is_structure && !part.file) {
       output.structured = std::move(part.block.text);
     } else if (!is_in_file(part)) {
@@ -194,7 +224,8 @@ Task<Result<ToolOutput>> OutputBuilder::finish() {
   co_return output;
 }
 
-void OutputBuilder::complete(Part& part, const files::FileWriter* file) {
+void OutputBuilder::complete(Part& part, const files::FileWriter* file,
+                             const broker::FileMask& mask) {
   Block& block = part.block;
   if (block.is_structure) {
     block.type = "resource";
@@ -206,21 +237,20 @@ void OutputBuilder::complete(Part& part, const files::FileWriter* file) {
                                                    : valid_utf8(block.text);
   for (std::string* label :
        {&block.type, &block.mime_type, &block.uri, &block.name, &block.description}) {
-    *label = printable(*label);
+    *label = printable(mask.apply(*label));
   }
   if (part.decoder && part.decoder->has_failed()) {
     block.text = std::format("[The data of this {} is not valid base64]", block.type);
   } else if (file != nullptr) {
     const bool is_plain = block.is_cut && !block.is_structure;
-    std::string type =
-        files::media_type(is_plain ? "text/plain" : block.mime_type, file->first_bytes());
-    const bool is_media = block.type == "image" || block.type == "audio";
-    block.file = {.id = file->id(),
-                  .name = std::format("{}-{}{}", is_media ? block.type : "result", file->id(),
-                                      files::extension_for(type)),
-                  .mime_type = std::move(type),
-                  .size_bytes = file->size()};
+    block.file = file->describe("", is_plain ? "text/plain" : block.mime_type);
+    block.file->name = name_for(block, *block.file);
+    block.file->is_text = block.file->is_text || block.is_cut;
+    if (block.file->is_text && block.text.empty() && !block.is_cut) {
+      block.text = file->preview();
+    }
   }
+  block.text = mask.apply(block.text);
 }
 
 }  // namespace patchbay::chat

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "broker/file_mask.hpp"
 #include "chat/tool_output.hpp"
 #include "core/limits.hpp"
 #include "files/base64_decoder.hpp"
@@ -14,11 +15,12 @@
 namespace patchbay::chat {
 
 /// Gathers a result from its strings as they stream. Data, and text past
-/// `limits::result_text_bytes`, go to new files, which last only if they are attached to a message
+/// `limits::result_text_bytes`, go to new files, which last only if they are given to a chat
 /// while this lives.
 class OutputBuilder {
  public:
-  OutputBuilder(files::Files& files, MemoryBudget& budget, std::stop_token stop);
+  OutputBuilder(files::Files& files, std::int64_t user_id, MemoryBudget& budget,
+                std::stop_token stop);
 
   void begin_block();
 
@@ -36,8 +38,8 @@ class OutputBuilder {
   /// Waits for memory and for the disk. Fails at a limit.
   Task<Result<>> flush();
 
-  /// Once all has come.
-  Task<Result<ToolOutput>> finish();
+  /// Once all has come. `mask` is for what only decoding has brought to light.
+  Task<Result<ToolOutput>> finish(const broker::FileMask* mask);
 
  private:
   struct Part {
@@ -53,10 +55,11 @@ class OutputBuilder {
   /// Whether it is mere text, all of which came after the cut.
   [[nodiscard]] bool is_in_file(const Part& part) const;
   [[nodiscard]] bool has_room();
-  Task<> write_files();
-  static void complete(Part& part, const files::FileWriter* file);
+  Task<Result<>> write_files();
+  static void complete(Part& part, const files::FileWriter* file, const broker::FileMask& mask);
 
   files::Files& files_;
+  std::int64_t user_id_;
   Lease lease_;
   std::stop_token stop_;
   std::size_t held_bytes_ = 0;

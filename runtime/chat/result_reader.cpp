@@ -108,8 +108,9 @@ struct ResultReader::Parser : json::basic_parser<ContentHandler> {
   using basic_parser::basic_parser;
 };
 
-ResultReader::ResultReader(OutputBuilder& output, std::function<void(const RawJson&)> on_progress)
-    : output_(output), on_progress_(std::move(on_progress)) {}
+ResultReader::ResultReader(OutputBuilder& output, const broker::FileMask& mask,
+                           std::function<void(const RawJson&)> on_progress)
+    : output_(output), mask_(mask), on_progress_(std::move(on_progress)) {}
 
 ResultReader::~ResultReader() = default;
 
@@ -126,6 +127,14 @@ void ResultReader::begin_member(JsonKey key, char first) {
 }
 
 void ResultReader::append(std::string_view bytes) {
+  decode(mask_.take(unmasked_ += bytes));
+}
+
+void ResultReader::end_member() {
+  decode(mask_.apply(std::exchange(unmasked_, {})));
+}
+
+void ResultReader::decode(std::string_view bytes) {
   if (member_ == Member::structure) {
     output_.add_structure(bytes);
   } else if (member_ == Member::content) {

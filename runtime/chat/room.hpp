@@ -3,6 +3,7 @@
 #include "core/limits.hpp"
 #include "core/memory_budget.hpp"
 #include "core/signal.hpp"
+#include "files/files.hpp"
 
 namespace patchbay::chat {
 
@@ -17,6 +18,15 @@ inline Task<bool> await_room(Lease* lease, std::size_t bytes, std::stop_token st
     }
   }
   co_return true;
+}
+
+/// The same for reading a file, and holding `more_bytes`. Fails as `overloaded`.
+inline Task<Result<>> await_room_to_read(Lease* lease, std::stop_token stop,
+                                         std::size_t more_bytes = 0) {
+  if (!co_await await_room(lease, files::FileReader::reading_bytes + more_bytes, stop)) {
+    co_return fail(Fault::overloaded, "The memory budget has no room to read a file. Try again.");
+  }
+  co_return Result<>();
 }
 
 }  // namespace patchbay::chat

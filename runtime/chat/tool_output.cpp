@@ -6,6 +6,8 @@
 #include <format>
 #include <ranges>
 
+#include "core/limits.hpp"
+#include "core/text.hpp"
 #include "llm/json_fields.hpp"
 
 namespace patchbay::chat {
@@ -13,25 +15,34 @@ namespace {
 
 namespace json = boost::json;
 
+std::string describe_file(const Block& block) {
+  const std::string facts = std::format("the file {}: {}, {} bytes", block.file->name,
+                                        block.file->mime_type, block.file->size_bytes);
+  if (block.is_cut) {
+    return std::format("[The text is cut here. The user has all of it as {}. Read it with {}]",
+                       facts, reading_tool_name);
+  }
+  return std::format("[{} {}]",
+                     block.is_late ? "After the call had ended, the tool added" : "The user has",
+                     facts);
+}
+
 /// With `text` in place of its own.
 std::string describe(const Block& block, std::string_view text) {
   std::vector<std::string> lines;
-  if (block.type == "resource" || block.type == "resource_link") {
+  if (block.type == "resource" || (block.type == "resource_link" && !block.file)) {
     std::vector<std::string> words{block.name, block.uri, block.mime_type, block.description};
     std::erase(words, "");
     lines.push_back(std::format("[{}: {}]", block.type == "resource" ? "Resource" : "Link",
                                 boost::algorithm::join(words, ", ")));
-  } else if (block.type != "text" && !block.file && text.empty()) {
+  } else if (block.type != "text" && !block.file && block.text.empty()) {
     lines.push_back(std::format("[Content of the unsupported type \"{}\"]", block.type));
   }
-  if (!text.empty()) {
-    lines.emplace_back(text);
+  if (block.file) {
+    lines.push_back(describe_file(block));
   }
-  if (const auto& file = block.file) {
-    lines.push_back(std::format(
-        "[{} the file {}: {}, {} bytes]",
-        block.is_cut ? "The text is cut here. The user has all of it as" : "The user has",
-        file->name, file->mime_type, file->size_bytes));
+  if (!text.empty()) {
+    lines.emplace(lines.end() - (block.file && block.is_cut ? 1 : 0), text);
   }
   return boost::algorithm::join(lines, "\n");
 }
@@ -78,12 +89,18 @@ std::string text_for_model(const ToolOutput& output) {
   const auto readable = [has_data](const std::string& structure) {
     return has_data ? without_base64(structure) : structure;
   };
+  std::size_t preview_left = limits::preview_bytes;
+  const auto preview = [&](std::string_view text) {
+    std::string start = preview_left == 0 ? "" : valid_utf8(text, preview_left);
+    preview_left -= std::min(preview_left, text.size());
+    return start;
+  };
   std::vector<std::string> parts;
   for (const Block& block : output.blocks) {
     if (block.is_structure) {
-      parts.push_back(describe(block, has_cut_text ? "" : readable(block.text)));
+      parts.push_back(describe(block, has_cut_text ? "" : preview(readable(block.text))));
     } else {
-      parts.push_back(describe(block, block.text));
+      parts.push_back(describe(block, has_cut_text ? preview(block.text) : block.text));
     }
   }
   if (!output.structured.empty() && !text_repeats_structure(output)) {

@@ -20,6 +20,7 @@ struct Declaration {
 
 struct OfferedTool {
   std::string alias;
+  /// These two are null for the built-in one.
   std::shared_ptr<broker::Server> server;
   std::shared_ptr<const broker::Tool> tool;
   std::shared_ptr<const Declaration> declaration;

@@ -11,14 +11,18 @@ void Turn::note_change() {
 
 void Turn::note_stored(const storage::MessageRecord& message) {
   constexpr std::size_t kept = 4;
-  stored_.push_back(message.id);
-  recent_.erase(message.id);
+  note_stored(message.id);
   if (message.bytes() <= limits::held_bytes / kept) {
     recent_.emplace(message.id, message);
   }
   if (recent_.size() > kept) {
     recent_.erase(recent_.begin());
   }
+}
+
+void Turn::note_stored(std::int64_t message_id) {
+  stored_.push_back(message_id);
+  recent_.erase(message_id);
   note_change();
 }
 
@@ -34,6 +38,11 @@ const storage::MessageRecord* Turn::recent(std::int64_t id) const {
 
 Task<bool> Turn::wait_after(std::uint64_t seen, std::stop_token until) {
   co_return version_ != seen ? !until.stop_requested() : co_await changed_.wait(until);
+}
+
+void Turn::suspend() {
+  is_suspended = is_suspended || !stop.stop_requested();
+  stop.request_stop();
 }
 
 Task<> Turn::await_end() {

@@ -32,12 +32,14 @@ class Turn {
     std::optional<double> progress;
     std::optional<double> total;
     std::string message;
+    bool is_task = false;
   };
 
   /// Wakes the followers, on the reactor's next turn.
   void note_change();
 
   void note_stored(const storage::MessageRecord& message);
+  void note_stored(std::int64_t message_id);
   void restart_draft(std::string status = {});
 
   [[nodiscard]] std::uint64_t version() const { return version_; }
@@ -52,11 +54,15 @@ class Turn {
   Task<bool> wait_after(std::uint64_t seen, std::stop_token until);
   Task<> await_end();
 
+  /// Stops it for a shutdown, which unlike its user's Stop leaves the work of servers running.
+  void suspend();
+
   std::stop_source stop;
   Draft draft;
   /// By the ids of their messages.
   std::map<std::int64_t, Call> calls;
   bool has_ended = false;
+  bool is_suspended = false;
 
  private:
   std::uint64_t version_ = 0;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "chat/archive.hpp"
+#include "chat/grants.hpp"
 #include "chat/messages.hpp"
 #include "chat/open_chat.hpp"
 #include "chat/providers.hpp"
@@ -20,6 +21,8 @@ struct TurnServices {
   SpoolArea& spools;
   broker::Broker& broker;
   Toolbox& toolbox;
+  Grants& grants;
+  const broker::Registry& registry;
 };
 
 /// What the parts of one turn share. Its tasks throw `storage::StorageError`.

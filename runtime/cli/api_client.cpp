@@ -18,13 +18,16 @@ std::unexpected<Error> read_refusal(net::LocalCall& call) {
   return fail(fault, "{}", message);
 }
 
+Result<json::value> read_answer(const std::unique_ptr<net::LocalCall>& call) {
+  return call->read_rest().and_then(parse_answer);
+}
+
 }  // namespace
 
 Result<json::value> ApiClient::call(std::string_view method, std::string_view path,
                                     const json::value& body) const {
-  return start(method, path, body, "application/json")
-      .and_then([](const auto& call) { return call->read_rest(); })
-      .and_then(parse_answer);
+  return start({method, path, "application/json", body.is_null() ? "" : json::serialize(body)})
+      .and_then(read_answer);
 }
 
 Result<json::value> ApiClient::change(std::string_view path, const Edit& edit) const {
@@ -41,19 +44,22 @@ Result<json::value> ApiClient::change(std::string_view path, const Edit& edit) c
 
 Result<std::unique_ptr<net::LocalCall>> ApiClient::stream(std::string_view path,
                                                           const json::value& body) const {
-  return start("POST", path, body, "text/event-stream");
+  return start({"POST", path, "text/event-stream", json::serialize(body)});
 }
 
-Result<std::unique_ptr<net::LocalCall>> ApiClient::start(std::string_view method,
-                                                         std::string_view path,
-                                                         const json::value& body,
-                                                         std::string_view accept) const {
+Result<json::value> ApiClient::upload(std::string_view path, int file, std::uint64_t bytes) const {
+  return start({"POST", path, "application/json", "", file, bytes}).and_then(read_answer);
+}
+
+Result<std::unique_ptr<net::LocalCall>> ApiClient::download(std::string_view path) const {
+  return start({"GET", path, "*/*"});
+}
+
+Result<std::unique_ptr<net::LocalCall>> ApiClient::start(net::LocalCall::Request request) const {
   auto call = std::make_unique<net::LocalCall>();
-  const Result<> started = call->start(invocation_.data_directory / admin_socket_name,
-                                       {.method = method,
-                                        .target = std::format("/api/v1{}", path),
-                                        .accept = accept,
-                                        .json_body = body.is_null() ? "" : json::serialize(body)});
+  const std::string target = std::format("/api/v1{}", request.target);
+  request.target = target;
+  const Result<> started = call->start(invocation_.data_directory / admin_socket_name, request);
   if (!started && started.error().fault == Fault::unreachable) {
     return fail(Fault::unreachable,
                 "Patchbay is not running in {} ({}). Start it with \"patchbay serve\", or name its "

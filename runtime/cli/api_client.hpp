@@ -35,16 +35,22 @@ class ApiClient {
   [[nodiscard]] Result<std::unique_ptr<net::LocalCall>> stream(std::string_view path,
                                                                const json::value& body) const;
 
+  /// Makes a POST of `bytes` from the descriptor `file`.
+  [[nodiscard]] Result<json::value> upload(std::string_view path, int file,
+                                           std::uint64_t bytes) const;
+
+  /// Makes a GET, whose body is left to be read.
+  [[nodiscard]] Result<std::unique_ptr<net::LocalCall>> download(std::string_view path) const;
+
   /// What to print for `answer`: its JSON with --json, and else what `view` makes of it.
   [[nodiscard]] Output present(const Result<json::value>& answer, const View& view) const;
 
   [[nodiscard]] bool prints_json() const { return invocation_.as_json; }
 
  private:
-  [[nodiscard]] Result<std::unique_ptr<net::LocalCall>> start(std::string_view method,
-                                                              std::string_view path,
-                                                              const json::value& body,
-                                                              std::string_view accept) const;
+  /// The request's target is what follows /api/v1.
+  [[nodiscard]] Result<std::unique_ptr<net::LocalCall>> start(
+      net::LocalCall::Request request) const;
 
   Invocation invocation_;
 };

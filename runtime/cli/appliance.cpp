@@ -31,12 +31,17 @@ Appliance::Appliance(const Executor& executor, ServeOptions options,
       gateway_(broker_, registry_, agents_, tokens_, spools_),
       providers_({database_, vault_}, storage_worker_, dialer_),
       archive_(database_, storage_worker_),
-      files_(database_, storage_worker_, budget_),
-      chats_(executor, {archive_, files_, spools_, broker_, registry_, agents_, providers_}),
+      files_(database_, storage_worker_, budget_, options_.data_directory, registry_.settings()),
+      grants_(executor, {archive_, files_, registry_,
+                         std::bind_front(&api::OwnAddress::locate, &own_address_)}),
+      chats_(executor,
+             {archive_, files_, spools_, broker_, registry_, agents_, providers_, grants_}),
       server_(executor, budget_, std::bind_front(&api::Site::handle, &site_)),
       certificates_(options_.data_directory / "tls", slow_worker_, registry_.settings(), server_),
+      own_address_(registry_.settings(), certificates_),
       api_(make_handlers(), budget_),
       site_(registry_.settings(), certificates_, api_,
+            {grants_, archive_, files_, chats_.janitor()},
             std::bind_front(&gateway::Gateway::handle, &gateway_)) {}
 
 api::Handlers Appliance::make_handlers() {
@@ -48,9 +53,10 @@ api::Handlers Appliance::make_handlers() {
           .agents{agents_, directory},
           .approvals{broker_.approvals(), chats_, archive_, directory},
           .chats{chats_, archive_, directory},
-          .messages = api::MessageRoutes({chats_, archive_, files_, budget_, directory}),
+          .messages = api::MessageRoutes({chats_, archive_, budget_, directory}),
+          .files{chats_, archive_, files_},
           .tokens = api::TokenRoutes(tokens_),
-          .settings{registry_, certificates_},
+          .settings{registry_, certificates_, chats_.janitor()},
           .system = api::SystemRoutes({.budget = budget_,
                                        .server = server_,
                                        .calls = broker_.admission(),
@@ -89,6 +95,8 @@ Task<Result<>> Appliance::start(std::stop_token stop) {
   if (needs_tls) {
     spawn(executor_, certificates_.keep_current(stop));
   }
+  own_address_.set_listener(endpoint);
+  co_await chats_.resume();
   server_.serve(std::move(*listener));
   server_.serve(std::move(*admin));
   chats_.janitor().call(limits::index_delay);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "api/own_address.hpp"
 #include "api/site.hpp"
 #include "cli/serve.hpp"
 #include "gateway/gateway.hpp"
@@ -47,9 +48,11 @@ class Appliance {
   chat::Providers providers_;
   chat::Archive archive_;
   files::Files files_;
+  chat::Grants grants_;
   chat::Chats chats_;
   net::HttpServer server_;
   api::Certificates certificates_;
+  api::OwnAddress own_address_;
   api::Api api_;
   api::Site site_;
 };

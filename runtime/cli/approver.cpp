@@ -31,10 +31,14 @@ std::string question(const json::value& approval) {
       all_bytes > arguments.size()
           ? std::format("\n  and {} more, not shown", describe_bytes(all_bytes - arguments.size()))
           : "";
+  std::string files;
+  for (const json::value& name : approval.at("files").as_array()) {
+    files += "\nand will see the file " + printable(name.as_string());
+  }
   const bool can_remember = approval.at("canRemember").as_bool();
   return std::format(
-      "{} wants to run with\n  {}{}\nAllow it? [y]es, {}[N]o: ", tool_label(approval),
-      printable(arguments), unseen, can_remember ? "for this [c]hat, [a]lways, " : "");
+      "{} wants to run with\n  {}{}{}\nAllow it? [y]es, {}[N]o: ", tool_label(approval),
+      printable(arguments), unseen, files, can_remember ? "for this [c]hat, [a]lways, " : "");
 }
 
 std::string_view decision_for(const std::string& typed, const json::value& approval) {

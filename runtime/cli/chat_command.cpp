@@ -2,6 +2,7 @@
 #include <tuple>
 
 #include "cli/api_client.hpp"
+#include "cli/chat_files.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_fields.hpp"
 #include "cli/standard_streams.hpp"
@@ -18,10 +19,15 @@ struct ChatOptions {
   Command::Value mode;
   Command::Value chat_id;
   Command::Value prompt;
+  Command::Value save_directory;
+  std::vector<std::string> attachments;
   std::vector<std::string> rest;
 };
 
 Result<std::string> read_prompt(const ChatOptions& options) {
+  if (!options.prompt && options.rest.empty() && !options.attachments.empty()) {
+    return "";
+  }
   if (options.rest.size() != (options.prompt ? 0 : 1)) {
     return fail(Fault::invalid, "Give one prompt, in quotes, or - to read it from standard input.");
   }
@@ -49,21 +55,34 @@ Output run_chat(const ApiClient& api, const ChatOptions& options) {
   if (!prompt) {
     return fail(prompt);
   }
-  const Result<json::value> chat = open_chat(api, options);
+  const auto attachments = open_attachments(options.attachments);
+  Result<> ready = attachments ? Result<>() : fail(attachments);
+  if (ready && options.save_directory) {
+    ready = make_directory(*options.save_directory);
+  }
+  const Result<json::value> chat = ready.and_then([&] { return open_chat(api, options); });
   if (!chat) {
     return fail(chat);
   }
   const std::string id = views::field(*chat, "/id");
-  TurnFollower follower(api, id);
-  const auto events =
-      api.stream(item_path("chats", id, "messages"), json::object{{"text", *prompt}});
+  std::vector<std::string> made;
+  std::optional<TurnFollower> follower;
+  const auto events = upload(api, id, *attachments, made).and_then([&] {
+    follower.emplace(api, id);
+    return api.stream(item_path("chats", id, "messages"), json::object{{"text", *prompt}});
+  });
   if (!events) {
-    if (!options.chat_id) {
-      std::ignore = api.call("DELETE", item_path("chats", id));  // It is empty.
+    for (const std::string& path : options.chat_id ? made : std::vector{item_path("chats", id)}) {
+      std::ignore = api.call("DELETE", path);
     }
     return fail(events);
   }
-  return follower.follow(**events).transform([] { return std::string(); });
+  Result<> outcome = follower->follow(**events);
+  if (const auto first = follower->first_message_id(); first && options.save_directory) {
+    const Result<> saved = save_files(api, id, *first, *options.save_directory);
+    outcome = outcome ? saved : outcome;
+  }
+  return outcome.transform([] { return std::string(); });
 }
 
 }  // namespace
@@ -78,6 +97,8 @@ void define_chat_command(Command root) {
   chat.add_option("--model", "MODEL", options->model, "Another model than the agent's");
   chat.add_choice("--mode", {"automatic", "disabled"}, options->mode,
                   "Whether the model gets the agent's tools");
+  chat.add_repeated("--attach", "FILE", options->attachments, "A file to send with the prompt");
+  chat.add_option("--save-files", "DIR", options->save_directory, "Save the files that tools make");
   chat.add_option("--continue", "CHAT_ID", options->chat_id, "Go on with an earlier chat");
   chat.add_rest(options->rest, "Put -- before a prompt that starts with a dash.");
 }

@@ -22,6 +22,10 @@ class TurnFollower {
   /// Shows `events`. Fails unless the turn ends well, and then leaves no turn running.
   Result<> follow(net::LocalCall& events);
 
+  [[nodiscard]] std::optional<std::int64_t> first_message_id() const {
+    return messages_.empty() ? std::nullopt : std::optional(messages_.front().at("id").as_int64());
+  }
+
  private:
   Result<> read_to_end(net::LocalCall& events);
   Result<> wait(net::LocalCall& events);

@@ -21,7 +21,9 @@ std::string result_preview(const json::value& message) {
   for (const json::value& block : message.at("content").as_array()) {
     const std::string type = field(block, "/type");
     preview += preview.empty() ? "" : " ";
-    preview += type == "text" ? field(block, "/text") : std::format("[{}]", type);
+    const std::string file = field(block, "/file/name");
+    preview +=
+        type == "text" ? field(block, "/text") : std::format("[{}]", file.empty() ? type : file);
   }
   return printable(preview.empty() ? field(message, "/structuredContent") : preview, preview_bytes);
 }

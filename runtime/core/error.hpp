@@ -16,6 +16,7 @@ enum class Fault : std::uint8_t {
   not_found,
   conflict,
   too_large,
+  no_space,  ///< A quota, or the disk, is full.
   throttled,
   overloaded,
   timeout,

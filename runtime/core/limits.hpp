@@ -219,8 +219,10 @@ inline constexpr std::size_t instructions_bytes = 64 * kib;
 inline constexpr std::size_t rounds = 200;
 /// A chat's title: the rest is cut.
 inline constexpr std::size_t title_bytes = 160;
-/// The text of one result that a model gets and a card shows: all of it becomes a chat file.
+/// The text of one result: all of it becomes a chat file. The card shows this much of it, and the
+/// model gets a preview.
 inline constexpr std::size_t result_text_bytes = 64 * kib;
+inline constexpr std::size_t preview_bytes = 4 * kib;
 /// Blocks of one result: further text goes to that file too, and anything else fails the call.
 inline constexpr std::size_t result_blocks = 1024;
 /// A block's name, address or description: the rest is cut.
@@ -232,8 +234,6 @@ inline constexpr std::size_t refused_tools = 16;
 /// Tools that a notice names, and waiting calls that the API lists: the first ones.
 inline constexpr std::size_t named_tools = 200;
 inline constexpr std::size_t listed_approvals = 32;
-/// A chat file is stored in pieces of this size.
-inline constexpr std::size_t file_chunk_bytes = 64 * kib;
 /// Messages are read from the database in batches of about this size.
 inline constexpr std::size_t message_batch_bytes = 128 * kib;
 /// Chats or messages in one answer of the API, by default and at most: more is refused.
@@ -246,6 +246,40 @@ inline constexpr auto chat_approval_time = 24h;
 inline constexpr auto approval_time = 15min;
 /// How long after a turn its messages are indexed, unless a search comes first.
 inline constexpr auto index_delay = 5s;
+
+// Chat files
+
+/// A file, and the files of one chat: 413, or the call that brings it fails.
+inline constexpr std::int64_t file_bytes = std::int64_t{2048} * mib;
+inline constexpr std::int64_t chat_files = 10'000;
+/// What files must leave free on the disk, so that all else can still be saved: 507.
+inline constexpr std::int64_t disk_reserve_bytes = 64 * mib;
+/// A file is stored in pieces of this size, and committed in batches of up to that.
+inline constexpr std::size_t file_chunk_bytes = 64 * kib;
+inline constexpr std::size_t file_batch_bytes = 512 * kib;
+/// A file's name: its stem is cut.
+inline constexpr std::size_t file_name_bytes = 255;
+/// Uploads that one message takes: the rest wait for the next.
+inline constexpr std::size_t attachments = 200;
+/// What the reading tool gives at once, and a text file in the prompt of a model that lacks it.
+inline constexpr std::size_t text_page_bytes = 32 * kib;
+/// All text files in such a prompt: of older ones the model is told only the names.
+inline constexpr std::size_t inlined_text_bytes = 128 * kib;
+/// Short values in a call's arguments that are looked up as names: the rest stay as they are.
+inline constexpr std::size_t named_values = 10'000;
+/// How long a grant outlasts a timeout, or an answer that leaves a job running.
+inline constexpr auto grant_linger_time = 15min;
+/// Such grants, and the keys of one: the one that is next to expire, or the second oldest, ends.
+inline constexpr std::size_t grants = 512;
+inline constexpr std::size_t grant_keys = 9;
+/// Files that are written under one grant: 413.
+inline constexpr std::size_t grant_files = 256;
+/// The pause between two polls of a task, whatever its server asks for, and if it does not say.
+inline constexpr auto shortest_poll_pause = 100ms;
+inline constexpr auto longest_poll_pause = 30s;
+inline constexpr auto usual_poll_pause = 1s;
+/// How long a task's server may be out of reach, unless its timeout is longer: the call fails.
+inline constexpr auto task_patience = 5min;
 
 // Accounts
 

@@ -18,7 +18,7 @@ Spool::~Spool() {
   area_.used_bytes -= file_bytes_;
   if (file_) {
     // Closing frees the file's blocks, which takes a while on a memory card.
-    area_.disk.discard(std::move(file_));
+    area_.disk.post([file = std::move(file_)]() mutable { file.reset(); });
   }
 }
 
@@ -49,6 +49,18 @@ Task<Result<>> Spool::spill() {
   co_return written;
 }
 
+Task<Result<>> Spool::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const std::string_view piece = bytes.substr(0, limits::held_bytes);
+    bytes.remove_prefix(piece.size());
+    append(piece);
+    if (auto spilled = full() ? co_await spill() : Result<>(); !spilled) {
+      co_return spilled;
+    }
+  }
+  co_return Result<>();
+}
+
 Task<Result<>> Spool::free_memory() {
   const Result<> spilled = co_await spill();
   tail_.shrink_to_fit();
@@ -64,13 +76,8 @@ Result<> Spool::write_tail() {
       return fail(Fault::internal, "A spool file could not be made: {}.", last_system_error());
     }
   }
-  for (std::string_view rest = tail_; !rest.empty();) {
-    const ssize_t written = ::write(file_.get(), rest.data(), rest.size());
-    if (written < 0) {
-      return fail(Fault::internal, "A large message could not be spooled: {}.",
-                  last_system_error());
-    }
-    rest.remove_prefix(written);
+  if (!write_all(file_.get(), tail_)) {
+    return fail(Fault::internal, "A large message could not be spooled: {}.", last_system_error());
   }
   return {};
 }

@@ -37,6 +37,9 @@ class Spool {
   [[nodiscard]] bool full();
   Task<Result<>> spill();
 
+  /// Appends `bytes` of any size, and spills as needed.
+  Task<Result<>> write(std::string_view bytes);
+
   /// Moves all of a finished spool into its file, for one that may be read slowly.
   Task<Result<>> free_memory();
 

@@ -56,8 +56,11 @@ bool Utf8Check::feed(std::string_view piece) {
          std::ranges::all_of(unfinished_ | std::views::drop(1), continues_character);
 }
 
-std::string describe_bytes(std::size_t bytes) {
-  if (bytes >= limits::mib && bytes % limits::mib == 0) {
+std::string describe_bytes(std::uint64_t bytes) {
+  if (constexpr std::uint64_t gib = 1024 * limits::mib; bytes > gib && bytes % gib == 0) {
+    return std::format("{} GiB", bytes / gib);
+  }
+  if (bytes >= 10 * limits::mib || (bytes >= limits::mib && bytes % limits::mib == 0)) {
     return std::format("{} MiB", bytes / limits::mib);
   }
   if (bytes >= limits::kib) {

@@ -30,8 +30,8 @@ class Utf8Check {
   std::string unfinished_;
 };
 
-/// A size for a message: "64 MiB", "16 KiB", "100 bytes".
-std::string describe_bytes(std::size_t bytes);
+/// A size for a message: "2 GiB", "64 MiB", "16 KiB", "100 bytes".
+std::string describe_bytes(std::uint64_t bytes);
 
 /// Compares as HTTP does, ignoring the case of ASCII letters.
 bool equals_ignoring_case(std::string_view left, std::string_view right);

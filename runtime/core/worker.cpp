@@ -14,8 +14,8 @@ Worker::~Worker() {
   thread_->join();
 }
 
-void Worker::discard(Descriptor file) {
-  asio::post(*thread_, [file = std::move(file)]() mutable { file.reset(); });
+void Worker::post(std::move_only_function<void()> job) {
+  asio::post(*thread_, std::move(job));
 }
 
 Task<> Worker::execute(std::function<void()> job) {

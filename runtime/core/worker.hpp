@@ -6,7 +6,6 @@
 #include <optional>
 #include <type_traits>
 
-#include "core/descriptor.hpp"
 #include "core/signal.hpp"
 #include "core/task.hpp"
 
@@ -38,8 +37,8 @@ class Worker {
     }
   }
 
-  /// Closes `file` on the worker's thread, without waiting.
-  void discard(Descriptor file);
+  /// Runs `job`, which must own all that it uses and not throw, without waiting for it.
+  void post(std::move_only_function<void()> job);
 
  private:
   Task<> execute(std::function<void()> job);

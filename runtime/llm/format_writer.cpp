@@ -33,9 +33,9 @@ void FormatWriter::tool(std::string_view name, std::string_view description,
   write_tool(name, description, schema);
 }
 
-void FormatWriter::user(std::string_view text) {
+void FormatWriter::user(std::string_view text, std::span<const Image> images) {
   begin_messages();
-  write_user(is_blank(text) ? "(empty)" : text, {});
+  write_user(is_blank(text) ? "(empty)" : text, images);
 }
 
 void FormatWriter::answer(const Answer& answer) {

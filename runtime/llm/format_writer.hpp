@@ -21,7 +21,7 @@ inline constexpr std::string_view foreign_signature = R"("skip_thought_signature
 class FormatWriter : public RequestWriter {
  public:
   void tool(std::string_view name, std::string_view description, std::string_view schema) final;
-  void user(std::string_view text) final;
+  void user(std::string_view text, std::span<const Image> images) final;
   void answer(const Answer& answer) final;
   void result(const ToolResult& result) final;
   void end() final;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,7 +44,7 @@ class RequestWriter {
   virtual void tool(std::string_view name, std::string_view description,
                     std::string_view schema) = 0;
 
-  virtual void user(std::string_view text) = 0;
+  virtual void user(std::string_view text, std::span<const Image> images = {}) = 0;
   virtual void answer(const Answer& answer) = 0;
   virtual void result(const ToolResult& result) = 0;
   virtual void end() = 0;

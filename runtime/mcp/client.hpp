@@ -17,6 +17,7 @@ struct Greeting {
   bool announces_tool_changes = false;
   bool has_resources = false;
   bool has_prompts = false;
+  bool has_files_extension = false;
 };
 
 /// An open session with a server, of either era, on any transport.

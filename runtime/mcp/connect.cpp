@@ -13,6 +13,9 @@ Greeting read_greeting(const RawJson& result, Revision revision) {
   const RawJson capabilities = result.child("capabilities");
   const std::string_view in_meta = result.child("_meta")[meta::server_info];
   const RawJson info(in_meta.empty() ? result["serverInfo"] : in_meta);
+  const auto declares = [&](std::string_view group) {
+    return capabilities.child(group)[files_extension].starts_with('{');
+  };
   return {
       .revision = revision,
       .name = printable(info.string("name").value_or(""), limits::excerpt_bytes),
@@ -21,7 +24,8 @@ Greeting read_greeting(const RawJson& result, Revision revision) {
       .has_tools = capabilities["tools"].starts_with('{'),
       .announces_tool_changes = capabilities.child("tools")["listChanged"] == "true",
       .has_resources = capabilities["resources"].starts_with('{'),
-      .has_prompts = capabilities["prompts"].starts_with('{')};
+      .has_prompts = capabilities["prompts"].starts_with('{'),
+      .has_files_extension = declares("extensions") || declares("experimental")};
 }
 
 /// The result of an opening request. A refusal over HTTP fails as `not_found`.

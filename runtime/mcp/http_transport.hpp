@@ -22,6 +22,8 @@ class HttpTransport final : public Transport {
   void settle(Revision revision) override;
   Task<Result<bool>> listen() override;
   [[nodiscard]] bool has_request_streams() const override { return true; }
+  [[nodiscard]] bool has_session() const override { return has_session_; }
+  [[nodiscard]] std::string_view local_address() const override { return client_.local_address(); }
 
  private:
   /// An event stream, and the request whose answer it should bring, if any.

@@ -65,6 +65,10 @@ inline constexpr std::string_view server_info = "io.modelcontextprotocol/serverI
 inline constexpr std::string_view subscription_id = "io.modelcontextprotocol/subscriptionId";
 }  // namespace meta
 
+/// The names of extensions. The second is also the key in `_meta` that holds a call's grant.
+inline constexpr std::string_view tasks_extension = "io.modelcontextprotocol/tasks";
+inline constexpr std::string_view files_extension = "patchbay/files";
+
 inline constexpr std::string_view json_type = "application/json";
 inline constexpr std::string_view event_stream_type = "text/event-stream";
 

@@ -13,14 +13,19 @@ void append_members(std::string& object, std::string_view members) {
   }
 }
 
+std::string modern_members(std::string_view capabilities) {
+  return std::format(R"("{}":"{}","{}":{},"{}":{})", meta::protocol_version, name_of(modern),
+                     meta::client_capabilities, capabilities, meta::client_info, implementation);
+}
+
 void append_meta(std::string& params, const Call& call, std::uint64_t id, Revision revision) {
-  static const std::string modern_members =
-      std::format(R"("{}":"{}","{}":{{}},"{}":{})", meta::protocol_version, name_of(modern),
-                  meta::client_capabilities, meta::client_info, implementation);
+  static const std::string plain_members = modern_members("{}");
+  static const std::string task_members =
+      modern_members(std::format(R"({{"extensions":{{"{}":{{}}}}}})", tasks_extension));
   append_member(params, R"("_meta")", "{");
   append_members(params, call.meta);
   if (revision == modern) {
-    append_members(params, modern_members);
+    append_members(params, call.takes_tasks ? task_members : plain_members);
   }
   if (call.wants_progress) {
     append_key(params, R"("progressToken")");

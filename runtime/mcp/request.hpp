@@ -17,6 +17,7 @@ struct Call {
   std::string_view headers;          ///< Lines that mirror `params`, for a modern HTTP server.
   const Spool* arguments = nullptr;  ///< A JSON object, or empty for none.
   bool wants_progress = false;       ///< The progress token is the request's id.
+  bool takes_tasks = false;          ///< A modern server may answer with a task.
 };
 
 /// A request as it goes out.

@@ -20,6 +20,7 @@ class SseTransport final : public SharedChannel {
   SseTransport(net::Dialer& dialer, SpoolArea& spools, const HttpTarget& target, Observer observer);
 
   [[nodiscard]] std::string_view kind() const override { return "sse"; }
+  [[nodiscard]] std::string_view local_address() const override { return client_.local_address(); }
 
  private:
   Task<Result<>> write(const Payload* message, std::stop_token stop) override;

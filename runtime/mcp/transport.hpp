@@ -53,6 +53,12 @@ class Transport : public std::enable_shared_from_this<Transport> {
   /// Whether a request has a stream of its own, which a stop closes.
   [[nodiscard]] virtual bool has_request_streams() const { return false; }
 
+  /// Whether the server can tell these messages from those of another transport.
+  [[nodiscard]] virtual bool has_session() const { return true; }
+
+  /// The IP address from which a remote server is reached. Empty for a child.
+  [[nodiscard]] virtual std::string_view local_address() const { return {}; }
+
   /// Ends the session or the process. The first reason stands.
   void close(Error reason);
   [[nodiscard]] std::stop_token closed() const { return closed_.get_token(); }

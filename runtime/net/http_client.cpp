@@ -3,6 +3,7 @@
 #include "core/limits.hpp"
 #include "core/stop.hpp"
 #include "core/text.hpp"
+#include "net/listen.hpp"
 
 namespace patchbay::net {
 namespace {
@@ -55,6 +56,10 @@ Task<Result<>> HttpCall::send(HttpRequest request) {
         co_return fail(dialed);
       }
       connection_ = std::move(*dialed);
+      ErrorCode is_closed;
+      if (const auto local = as_tcp(socket().local_endpoint(is_closed))) {
+        client_.local_address_ = local->address().to_string();
+      }
     }
     if (stop_.stop_requested()) {
       co_return cancelled();

@@ -28,6 +28,9 @@ class HttpClient {
 
   [[nodiscard]] const Url& url() const { return url_; }
 
+  /// The IP address from which it last connected.
+  [[nodiscard]] const std::string& local_address() const { return local_address_; }
+
   /// Closes idle connections, and keeps none from now on.
   void close() { pool_->close(); }
 
@@ -36,6 +39,7 @@ class HttpClient {
 
   Dialer& dialer_;
   Url url_;
+  std::string local_address_;
   std::shared_ptr<ConnectionPool> pool_;
 };
 

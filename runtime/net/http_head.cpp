@@ -94,6 +94,8 @@ unsigned status_for(Fault fault) {
       return 503;
     case Fault::timeout:
       return 504;
+    case Fault::no_space:
+      return 507;
   }
   std::unreachable();
 }

@@ -57,16 +57,32 @@ Result<> LocalCall::start(const fs::path& socket, const Request& request) {
   }
   const std::string message = std::format(
       "{} {} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nAccept: {}\r\n"
-      "Content-Type: application/json\r\nContent-Length: {}\r\n\r\n{}",
-      request.method, request.target, request.accept, request.json_body.size(), request.json_body);
+      "Content-Type: {}\r\nContent-Length: {}\r\n\r\n{}",
+      request.method, request.target, request.accept,
+      request.file < 0 ? "application/json" : "application/octet-stream",
+      request.json_body.size() + request.file_bytes, request.json_body);
   // A refusal can come before all is written, so only the read's outcome counts.
   ErrorCode ignored;
   asio::write(connection_, asio::buffer(message), ignored);
-  Result<> received;
+  Result<> received = send_file(request.file, request.file_bytes);
   while (received && !parser_.has_head()) {
     received = receive();
   }
   return received;
+}
+
+Result<> LocalCall::send_file(int file, std::uint64_t bytes) {
+  std::array<char, limits::window_bytes> window;
+  for (ErrorCode is_refused; bytes > 0 && !is_refused && connection_.available(is_refused) == 0;) {
+    const ssize_t count =
+        ::read(file, window.data(), std::min<std::uint64_t>(window.size(), bytes));
+    if (count <= 0) {
+      return fail(Fault::invalid, "The file could not be read to its end: {}.",
+                  count == 0 ? "it has shrunk" : last_system_error());
+    }
+    bytes -= asio::write(connection_, asio::buffer(window, count), is_refused);
+  }
+  return {};
 }
 
 Result<> LocalCall::receive() {

@@ -23,6 +23,9 @@ class LocalCall {
     std::string_view target;
     std::string_view accept;
     std::string_view json_body;
+    /// In its place: so many bytes from this descriptor.
+    int file = -1;
+    std::uint64_t file_bytes = 0;
   };
 
   /// Returns once the reply's status is known. Fails as `unreachable` when nothing listens.
@@ -42,6 +45,8 @@ class LocalCall {
   Result<std::string> read_rest();
 
  private:
+  Result<> send_file(int file, std::uint64_t bytes);
+
   asio::io_context context_;
   Socket connection_{context_.get_executor()};
   HttpParser parser_{HttpParser::Kind::response};

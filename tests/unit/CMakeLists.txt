@@ -2,7 +2,7 @@ find_package(Catch2 3 CONFIG REQUIRED)
 
 # One test program for each folder, named after its last part: net/tls gives unit_tls, which tests
 # the library patchbay_tls.
-foreach(folder storage core net net/tls net/process mcp accounts broker gateway llm chat)
+foreach(folder storage core net net/tls net/process mcp accounts broker gateway llm files chat)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
     continue()

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "net/process/child.hpp"
 #include "net/process/environment.hpp"
 #include "net/process/mounts.hpp"
 
@@ -12,6 +13,7 @@ namespace patchbay::net {
 struct Sandbox {
   std::vector<Mount> mounts;
   fs::path home;  ///< On the host. If empty, the child's home is empty and read-only.
+  std::vector<Place> places;
   Environment environment;
   std::size_t scratch_bytes = 0;  ///< The size of each file system that lives in memory.
   bool started_by_root = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/asio/posix/basic_stream_descriptor.hpp>
+#include <filesystem>
 #include <memory>
 #include <string>
 
@@ -9,6 +10,12 @@
 namespace patchbay::net {
 
 class Supervisor;
+
+/// A folder, and the path at which a child sees it.
+struct Place {
+  std::filesystem::path on_host;
+  std::filesystem::path for_child;
+};
 
 /// A running server and all that it started. Destroying it stops them. For the reactor thread.
 class Child {
@@ -32,6 +39,8 @@ class Child {
   /// Waits until the whole tree is gone, and gives the end of a sentence: "exited with status 1",
   /// "was killed by SIGSEGV", "used more than its 512 MiB of memory". Any number of tasks may wait.
   Task<std::string> wait();
+
+  Place staging;  ///< Empty unless it has one.
 
  private:
   Pipe input_;

@@ -16,6 +16,10 @@ struct ChildSpec {
   std::map<std::string, std::string> env;
   std::vector<std::string> folders;  ///< Absolute paths of what the child may write.
   std::string home_name;             ///< Its private, persistent home is DATA/homes/HOME_NAME.
+  /// It gets a staging folder, for files that no other child may see.
+  bool has_staging = false;
+  /// Another home, whose package caches it uses, so that it need not download its program again.
+  std::string cache_home_name;
   std::size_t memory_limit_bytes = limits::default_child_memory_bytes;
   bool allow_unconfined = false;  ///< Consent to run it bare if the host cannot confine it.
 };

@@ -31,7 +31,9 @@ class Launcher::State {
   State(Executor executor, fs::path data_directory, Worker& disk)
       : executor_(std::move(executor)),
         disk_(disk),
-        host_{std::move(data_directory), own_environment(), geteuid() == 0} {}
+        host_{std::move(data_directory), own_environment(), geteuid() == 0} {
+    delete_staging_folders(host_.data_directory);
+  }
 
   Task<Confinement> confinement() {
     if (can_confine_) {
@@ -43,8 +45,7 @@ class Launcher::State {
   }
 
   Task<Result<std::shared_ptr<Child>>> launch(ChildSpec spec) {
-    const auto program =
-        co_await disk_.run([&] { return resolve_program(spec, starter().host()); });
+    auto program = co_await disk_.run([&] { return resolve_program(spec, starter().host()); });
     if (!program) {
       co_return fail(program);
     }
@@ -55,11 +56,13 @@ class Launcher::State {
                      "unconfined, with access to all that Patchbay has.",
                      sandbox.reason);
     }
+    Place staging;
     auto started = co_await disk_.run([&] {
-      return make_home(starter().host().data_directory, spec.home_name)
-          .and_then([&](const fs::path& home) {
-            return sandbox.available ? starter().start_confined(*program, home)
-                                     : starter().start_unconfined(*program, home);
+      return make_quarters(starter().host().data_directory, spec, *program, sandbox.available)
+          .and_then([&](const Quarters& quarters) {
+            staging = spec.has_staging ? quarters.places.front() : Place();
+            return sandbox.available ? starter().start_confined(*program, quarters)
+                                     : starter().start_unconfined(*program, quarters.home);
           });
     });
     if (!started) {
@@ -68,6 +71,7 @@ class Launcher::State {
     auto [child, supervisor] = supervise(std::move(*started));
     std::erase_if(supervisors_, [](const auto& each) { return each->has_ended(); });
     supervisors_.push_back(supervisor);
+    child->staging = std::move(staging);
     co_return child;
   }
 

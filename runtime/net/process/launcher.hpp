@@ -23,7 +23,8 @@ struct Confinement {
 class Launcher {
  public:
   /// `disk` must outlive all children: the kernel kills a sandbox when the thread that started it
-  /// ends. Patchbay's own environment is read here, once.
+  /// ends. Patchbay's own environment is read here, once, and what an earlier run had staged is
+  /// deleted.
   Launcher(Executor executor, std::filesystem::path data_directory, Worker& disk);
   Launcher(const Launcher&) = delete;
   Launcher& operator=(const Launcher&) = delete;

@@ -56,7 +56,7 @@ std::optional<pid_t> read_sandbox_init(const Descriptor& info) {
 Starter::Starter(Host host)
     : host_(std::move(host)), cgroup_(DelegatedCgroup::claim(own_cgroup())) {}
 
-Result<Started> Starter::start_confined(const Program& program, const fs::path& home) {
+Result<Started> Starter::start_confined(const Program& program, const Quarters& quarters) {
   // A server's own PATH must have no say in which program confines it.
   const auto bwrap = find_executable("bwrap", child_environment(host_.environment, {}).at("PATH"));
   if (!bwrap) {
@@ -65,7 +65,8 @@ Result<Started> Starter::start_confined(const Program& program, const fs::path& 
   }
   const auto options =
       store_options(bubblewrap_options({.mounts = plan_mounts(survey_host(program, host_)),
-                                        .home = home,
+                                        .home = quarters.home,
+                                        .places = quarters.places,
                                         .environment = program.environment,
                                         .scratch_bytes = program.memory_limit_bytes,
                                         .started_by_root = host_.is_root}));

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "net/process/cgroup.hpp"
+#include "net/process/homes.hpp"
 #include "net/process/process_tree.hpp"
 #include "net/process/program.hpp"
 #include "net/process/spawn.hpp"
@@ -24,7 +25,7 @@ class Starter {
 
   [[nodiscard]] const Host& host() const { return host_; }
 
-  Result<Started> start_confined(const Program& program, const fs::path& home);
+  Result<Started> start_confined(const Program& program, const Quarters& quarters);
   Result<Started> start_unconfined(const Program& program, const fs::path& home);
 
  private:

@@ -23,8 +23,8 @@ struct ResultReading : Reactor {
   };
 
   Outcome read(std::string_view result, Cuts cuts) {
-    chat::OutputBuilder builder(files, budget, {});
-    chat::ResultReader sink(builder, nullptr);
+    chat::OutputBuilder builder(files, 1, budget, {});
+    chat::ResultReader sink(builder, mask, nullptr);
     mcp::MessageReader reader(nullptr, &sink);
     Result<> fed;
     feed_in_pieces(std::format(R"({{"result":{}}})", result), cuts, [&](std::string_view piece) {
@@ -35,14 +35,10 @@ struct ResultReading : Reactor {
     if (fed = fed.and_then([&] { return reader.finish(); }); !fed) {
       return {.output = fail(fed)};
     }
-    Outcome outcome{.output = await(builder.finish())};
+    Outcome outcome{.output = await(builder.finish(&mask))};
     for (const chat::Block& block : outcome.output.value_or(chat::ToolOutput()).blocks) {
-      std::string& bytes = outcome.files.emplace_back();
-      while (block.file && std::ssize(bytes) < block.file->size_bytes) {
-        const std::string chunk = await(files.read(block.file->id, std::ssize(bytes)));
-        require(!chunk.empty(), "A file has as many bytes as its block says.");
-        bytes += chunk;
-      }
+      files::FileReader file(files, block.file.value_or(storage::FileRecord()));
+      outcome.files.push_back(await(file.read_rest()).value());
     }
     return outcome;
   }
@@ -56,6 +52,8 @@ struct ResultReading : Reactor {
         const auto message = chat::call_message({.complaint = "", .output = *outcome.output});
         require(valid_utf8(message.details) == message.details, "A card is valid UTF-8.");
         require(valid_utf8(message.native) == message.native, "A model is given valid UTF-8.");
+        const auto again = chat::call_message(chat::read_report(message));
+        require(again.details == message.details, "A stored call reads back as it was written.");
         for (const chat::Block& block : outcome.output->blocks) {
           texts.push_back(block.type + block.text + block.uri);
         }
@@ -69,7 +67,9 @@ struct ResultReading : Reactor {
   storage::Database database{directory.path()};
   Worker worker;
   MemoryBudget budget{limits::default_memory_bytes};
-  files::Files files{database, worker, budget};
+  storage::Settings settings;
+  files::Files files{database, worker, budget, directory.path(), settings};
+  broker::FileMask mask;
 };
 
 }  // namespace patchbay::testing

@@ -2,7 +2,6 @@
 
 #include "../core/failure.hpp"
 #include "core/crypto.hpp"
-#include "files/media_type.hpp"
 #include "result_properties.hpp"
 
 namespace patchbay::chat {
@@ -112,15 +111,6 @@ TEST_CASE_METHOD(ResultReading, "A damaged result is refused, or read the same i
     CAPTURE(result);
     CHECK_NOTHROW(check(result));
   }
-}
-
-TEST_CASE("A file's type fits in a header, and an image's bytes outvote it") {
-  CHECK(files::media_type("image/png", "\xFF\xD8\xFF") == "image/jpeg");
-  CHECK(files::media_type("image/png", "no image") == "application/octet-stream");
-  CHECK(files::media_type("text/plain", "GIF89a is old") == "text/plain");
-  CHECK(files::media_type("image/png\r\nSet-Cookie:a", "") == "application/octet-stream");
-  CHECK_FALSE(files::is_inert("image/svg+xml"));
-  CHECK_FALSE(files::is_inert("text/html"));
 }
 
 }  // namespace

@@ -51,13 +51,14 @@ TEST_CASE_METHOD(StoredChat,
 }
 
 TEST_CASE_METHOD(StoredChat,
-                 "Long histories go by whole turns, newest first, and free their files") {
+                 "Long histories go by whole turns, newest first, and free what tools made") {
   const std::int64_t kept = add_turn(1);
   const std::int64_t replaced = add_turn(90'000);
   add_turn(90'000);
-  const FileRecord file{.id = files.create()};
+  const FileRecord file{files.create(), all.chat_id, replaced + 1, false, "result.txt"};
   files.write(file.id, 0, "bytes");
-  files.attach(file, replaced + 1);
+  files.save(file);
+  files.save({files.create(), all.chat_id, replaced, true, "upload.txt"});
 
   REQUIRE(messages.remove_some({all.chat_id, replaced}));
   CHECK(messages.id_from_end(all, 0) == replaced + 2);
@@ -71,6 +72,7 @@ TEST_CASE_METHOD(StoredChat,
   CHECK(files.remove_some(file.id));
   CHECK_FALSE(files.remove_some(file.id));
   CHECK_FALSE(files.next_loose(0));
+  CHECK(files.uploads(all.chat_id, std::nullopt, 2).at(0).name == "upload.txt");
 }
 
 TEST_CASE_METHOD(StoredChat, "A chat is found only by its user, and by nobody once it is retired") {

@@ -1,0 +1,95 @@
+#include "chat/job_signs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <cctype>
+
+#include "core/limits.hpp"
+
+namespace patchbay::chat {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+/// The last key of a parameter, so that "job.ID" is "id", and "job_id" and "jobId" are "jobid".
+std::string plain_key(std::string_view parameter) {
+  std::string key(parameter.substr(parameter.rfind('.') + 1));
+  std::erase_if(key, [](char c) { return c == '_' || c == '-'; });
+  return boost::algorithm::to_lower_copy(key);
+}
+
+void read_json(std::string_view json, JobSign& sign) {
+  for (const auto& [parameter, value, text] : files::short_arguments(json)) {
+    const std::string key = plain_key(parameter);
+    const bool is_id = std::ranges::contains(Words{"jobid", "job", "jobnumber", "taskid"}, key) ||
+                       parameter == "job.id" || parameter == "task.id";
+    if (std::ranges::count(parameter, '.') > 1 ||
+        std::ranges::contains(Words{"null", "true", "false"}, text)) {
+      continue;
+    }
+    if (is_id && sign.id.empty()) {
+      sign.id = value;
+    } else if ((key == "status" || key == "state") && !sign.has_status) {
+      sign.has_status = true;
+      sign.is_over = std::ranges::contains(
+          Words{"done", "completed", "finished", "failed", "cancelled", "canceled"},
+          boost::algorithm::to_lower_copy(value));
+    }
+  }
+}
+
+bool is_digit(unsigned char c) {
+  return std::isdigit(c) != 0;
+}
+
+/// The 17 in "job 17", "Job ID: 17", "job number 17" or "job #17".
+std::string id_in_prose(std::string_view text) {
+  const std::string lower = boost::algorithm::to_lower_copy(std::string(text));
+  for (std::size_t at = lower.find("job"); at != std::string::npos;
+       at = lower.find("job", at + 1)) {
+    std::size_t first = at + std::string_view("job").size();
+    for (const std::string_view filler : {"id", "number", "is ", ""}) {
+      first = std::min(lower.find_first_not_of(" _-:=#*`'\"", first), lower.size());
+      first += std::string_view(lower).substr(first).starts_with(filler) ? filler.size() : 0;
+    }
+    const std::size_t end =
+        lower.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz_-", first);
+    if (const auto id = text.substr(first, std::min(end - first, limits::file_name_bytes));
+        std::ranges::any_of(id, is_digit)) {
+      return std::string(id);
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+JobSign read_job_sign(const ToolOutput& output) {
+  JobSign sign;
+  read_json(output.structured, sign);
+  for (const Block& block : output.blocks) {
+    if (block.type == "text" && block.text.starts_with('{')) {
+      read_json(block.text, sign);
+    } else if (block.type == "text" && block.text.size() <= limits::kib && sign.id.empty()) {
+      sign.id = id_in_prose(block.text);
+    }
+  }
+  return sign;
+}
+
+bool names_job(std::span<const files::Argument> arguments, std::string_view id) {
+  // Anything shorter, such as 1, is often some other parameter's value.
+  constexpr std::size_t telling_bytes = 6;
+  return !id.empty() && std::ranges::any_of(arguments, [id](const files::Argument& argument) {
+    const std::string key = plain_key(argument.parameter);
+    const bool is_for_job =
+        key.contains("job") || key.contains("task") || key == "id" || key == "number";
+    const bool is_prefixed =
+        std::ranges::contains(Words{"job-", "job_"}, argument.value.substr(0, 4));
+    return (argument.value == id || (is_prefixed && argument.value.substr(4) == id)) &&
+           (is_for_job || id.size() >= telling_bytes);
+  });
+}
+
+}  // namespace patchbay::chat

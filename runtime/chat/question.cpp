@@ -1,0 +1,66 @@
+#include "chat/question.hpp"
+
+#include <boost/algorithm/string/trim.hpp>
+
+#include "core/json_scanner.hpp"
+#include "core/text.hpp"
+
+namespace patchbay::chat {
+namespace {
+
+std::string title_from(std::string_view text) {
+  constexpr std::size_t usual_characters = 60;
+  std::string line = boost::algorithm::trim_copy(std::string(text.substr(0, limits::kib)));
+  line.resize(std::min(line.size(), line.find_first_of("\r\n")));
+  const std::size_t bytes_each = line.size() / std::max<std::size_t>(count_characters(line), 1);
+  return printable(line, std::min(usual_characters * bytes_each, limits::title_bytes));
+}
+
+}  // namespace
+
+Task<Result<MessageRecord>> store_question(Archive* archive, OpenChat* chat, std::string text,
+                                           std::optional<std::int64_t> replaces) {
+  storage::ChatRecord record = chat->terms.record;
+  if (replaces) {
+    const storage::MessageStore::Range one{record.id, *replaces, *replaces};
+    if (co_await archive->run([&] { return archive->messages.start_within(one, 0); }) == 0) {
+      co_return fail(Fault::invalid,
+                     "\"replaces\" must be the id of a user's message in this chat.");
+    }
+    record.context_start = *replaces <= record.context_start ? 0 : record.context_start;
+  }
+  std::vector<storage::FileRecord> attachments;
+  if (chat->has_files) {
+    attachments = co_await archive->run(
+        [&] { return archive->files.uploads(record.id, replaces, limits::attachments); });
+  }
+  const bool is_blank = std::ranges::all_of(text, is_json_space);
+  if (is_blank && attachments.empty()) {
+    co_return fail(Fault::invalid,
+                   "The field \"text\" must not be empty, unless files are attached.");
+  }
+  if (record.title.empty()) {
+    record.title = title_from(is_blank ? attachments.front().name : text);
+  }
+  MessageRecord message = user_message(std::move(text), attachments);
+  message.chat_id = record.id;
+  record.updated_at_ms = message.time_ms;
+  // The last of the old turns goes in the commit that brings the new one.
+  while (message.id == 0) {
+    co_await archive->commit([&] {
+      const storage::MessageStore::Range old{record.id, replaces.value_or(INT64_MAX)};
+      archive->chats.save(record);
+      if (replaces && archive->messages.remove_some(old) && archive->messages.id_from_end(old, 0)) {
+        return;
+      }
+      message.id = archive->messages.add(message);
+      for (const storage::FileRecord& file : attachments) {
+        archive->files.give_to_message(file.id, message.id);
+      }
+    });
+  }
+  chat->terms.record = std::move(record);
+  co_return message;
+}
+
+}  // namespace patchbay::chat

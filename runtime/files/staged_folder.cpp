@@ -1,0 +1,122 @@
+#include "files/staged_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/crypto.hpp"
+
+namespace patchbay::files {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::unexpected<Error> cannot_use(std::string_view name) {
+  return fail(Fault::internal, "The server's copy of {} could not be used: {}.", name,
+              last_system_error());
+}
+
+}  // namespace
+
+StagedFolder::StagedFolder(Files& files, Worker& disk, const fs::path& parent)
+    : files_(files), disk_(disk), path_(parent / to_hex(random_bytes(6))) {}
+
+StagedFolder::~StagedFolder() {
+  disk_.post([path = path_] {
+    std::error_code ignored;  // What is left goes with the chat, or at the next start.
+    fs::remove_all(path, ignored);
+  });
+}
+
+Result<Descriptor> StagedFolder::open(const std::string& name, int flags) const {
+  Descriptor file(::openat(directory_.get(), name.c_str(),
+                           flags | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  if (!file) {
+    return cannot_use(name);
+  }
+  return file;
+}
+
+Result<Descriptor> StagedFolder::create(const storage::FileRecord& file) {
+  if (!directory_ && ::mkdir(path_.c_str(), S_IRWXU) == 0) {
+    directory_.reset(::open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  }
+  if (!directory_) {
+    return cannot_use(file.name);
+  }
+  return files_.space().check_disk(file.size_bytes).and_then([&] {
+    return open(file.name, O_WRONLY | O_CREAT | O_EXCL);
+  });
+}
+
+Task<Result<>> StagedFolder::add(storage::FileRecord file, std::stop_token stop) {
+  const std::int64_t time = (std::min(file.time_ms, unix_time_ms()) / 1000) - 2;
+  if (!times_.emplace(file.name, time).second) {
+    co_return Result<>();
+  }
+  auto copy = co_await disk_.run([&] { return create(file); });
+  Result<> copied = copy ? Result<>() : fail(copy);
+  for (FileReader reader(files_, file); copied && !reader.done();) {
+    const auto piece = stop.stop_requested() ? cancelled() : co_await reader.next();
+    copied = !piece ? fail(piece) : co_await disk_.run([&]() -> Result<> {
+      return write_all(copy->get(), *piece) ? files_.space().check_disk(0) : cannot_use(file.name);
+    });
+  }
+  if (copy) {
+    co_await disk_.run([&] {
+      const timespec stamp{.tv_sec = static_cast<time_t>(time)};
+      ::futimens(copy->get(), std::array{stamp, stamp}.data());
+      copy->reset();
+      if (!copied) {
+        ::unlinkat(directory_.get(), file.name.c_str(), 0);
+      }
+    });
+  }
+  if (!copied) {
+    times_.erase(file.name);
+  }
+  co_return copied;
+}
+
+Task<std::vector<std::string>> StagedFolder::list_changed() {
+  const auto list = [this, times = times_] {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (fs::directory_iterator entry(std::format("/proc/self/fd/{}", directory_.get()), error),
+         end;
+         entry != end && names.size() <= limits::grant_files; entry.increment(error)) {
+      const std::string name = entry->path().filename();
+      const auto staged = times.find(name);
+      struct stat status{};
+      if (::fstatat(directory_.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+          S_ISREG(status.st_mode) &&
+          (staged == times.end() ? !name.starts_with('.') : status.st_mtime != staged->second)) {
+        names.push_back(name);
+      }
+    }
+    std::ranges::sort(names);
+    return names;
+  };
+  co_return co_await disk_.run(list);
+}
+
+Task<Result<>> StagedFolder::read(std::string name, FileWriter* writer) {
+  const auto file = co_await disk_.run([&] { return open(name, O_RDONLY); });
+  Result<> written = file ? Result<>() : fail(file);
+  for (std::string piece(limits::file_chunk_bytes, '\0'); written && !piece.empty();) {
+    written = co_await disk_.run([&]() -> Result<> {
+      const ssize_t bytes = ::read(file->get(), piece.data(), piece.size());
+      piece.resize(std::max<ssize_t>(bytes, 0));
+      return bytes < 0 ? cannot_use(name) : Result<>();
+    });
+    writer->append(piece);
+    if (written && (piece.empty() || writer->full())) {
+      written = co_await writer->flush();
+    }
+  }
+  co_return written;
+}
+
+}  // namespace patchbay::files
