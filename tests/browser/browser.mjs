@@ -115,6 +115,30 @@ class Tab {
     await this.press("Send");
   }
 
+  /** Picks files with the composer's button: paths, or contents by name. */
+  async attach(files) {
+    const payloads = Array.isArray(files)
+      ? files
+      : Object.entries(files).map(([name, content]) => {
+          return { name, mimeType: "", buffer: Buffer.from(content) };
+        });
+    const [chooser] = await Promise.all([
+      this.page.waitForEvent("filechooser"),
+      this.press("Attach files"),
+    ]);
+    await chooser.setFiles(payloads);
+  }
+
+  /** Waits until the composer has this file uploaded and ready to send. */
+  attached(name) {
+    return this.get("button", `Remove ${name}`).waitFor();
+  }
+
+  /** Opens the chat's files panel, whose button also tells their number. */
+  openFiles() {
+    return this.get("button", /^Files(:|$)/).click();
+  }
+
   /** Waits until the chat's turn has ended with this text in an answer. */
   async answered(text) {
     await this.get("article", "Answer").getByText(text).first().waitFor();
@@ -153,7 +177,7 @@ function isUncovered(element) {
 }
 
 function overflowingElements() {
-  const frames = [...document.querySelectorAll("html, dialog, .card, .transcript > *")];
+  const frames = [...document.querySelectorAll("html, dialog, .card, .transcript > *, .chips")];
   const overflowing = frames.filter((frame) => frame.scrollWidth > frame.clientWidth);
   return overflowing.map((frame) => frame.textContent.slice(0, 80));
 }

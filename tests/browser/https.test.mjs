@@ -6,11 +6,14 @@ import { readFile } from "node:fs/promises";
 import { networkInterfaces } from "node:os";
 import { test } from "node:test";
 import { createAuthority } from "../support/certificates.mjs";
+import { addProvider } from "../support/chat.mjs";
 import { own } from "../support/cleanup.mjs";
+import { mebibyte } from "../support/files.mjs";
 import { request } from "../support/http.mjs";
 import { startMock } from "../support/mock.mjs";
 import { startSite } from "./browser.mjs";
 import { toolsThroughSnippet } from "./claude-desktop.mjs";
+import { fileOnDisk } from "./disk-files.mjs";
 
 const advice = "These tests need a network namespace of their own: use toolchains/test.sh";
 assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], advice);
@@ -32,6 +35,14 @@ test("the CA from the page has its fingerprint, and makes the snippet work", asy
   await tab.sees("The token “desktop” is filled in.");
   await tab.assertAccessible();
   assert.deepEqual(await toolsThroughSnippet(t, tab), ["mcp__wiki__echo", "mcp__wiki__hold"]);
+});
+
+test("the refusal of a large file gets through while the browser is still sending", async (t) => {
+  await site.gateway.configure(t, { fileQuotaMib: 1 });
+  await addProvider(t, site.gateway.admin, "fake");
+  const tab = await site.signedIn(t, url);
+  await tab.attach([await fileOnDisk(t, "huge.bin", 2000 * mebibyte)]);
+  assert.match(await tab.page.getByRole("alert").textContent(), /quota/i);
 });
 
 test("a certificate can be uploaded, and given up again", async (t) => {

@@ -17,3 +17,21 @@ export const picture = {
   mimeType: "image/gif",
   data: "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7",
 };
+
+/** Runs in a page, and gives the bytes of a short WebM video. */
+export async function recordVideo() {
+  const canvas = document.createElement("canvas");
+  const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: "video/webm" });
+  const pieces = [];
+  recorder.ondataavailable = ({ data }) => pieces.push(data);
+  recorder.start(50);
+  while (pieces.filter(({ size }) => size > 0).length < 4) {
+    canvas.getContext("2d").fillRect(Math.random() * 300, 0, 10, 150);
+    await new Promise(requestAnimationFrame);
+  }
+  await new Promise((resolve) => {
+    recorder.onstop = resolve;
+    recorder.stop();
+  });
+  return [...new Uint8Array(await new Blob(pieces).arrayBuffer())];
+}

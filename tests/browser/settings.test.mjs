@@ -48,6 +48,34 @@ test("a bad host name is refused beside its form, and good ones are saved", asyn
   assert.deepEqual(hostNames, ["a.office.example", "b.office.example"]);
 });
 
+test("the limits and the address for files are saved, and can be cleared", async (t) => {
+  const tab = await openSettings(t);
+  function fill(quota, days, address) {
+    return tab.fill({
+      "Space for each user": quota,
+      "Delete files after": days,
+      "Address for remote servers": address,
+    });
+  }
+  async function saved() {
+    await Promise.all([tab.page.waitForResponse(/\/settings$/), save(tab, "Files")]);
+    const { fileQuotaMib, fileRetentionDays, fileAddress } = await gateway.admin.get("/settings");
+    return [fileQuotaMib, fileRetentionDays, fileAddress];
+  }
+  await fill("500", "0", "box");
+  await save(tab, "Files");
+  await tab.sees("It must be more than 0.");
+  await fill("500", "0.5", "box");
+  assert.deepEqual(await saved(), [10_240, null, ""]);
+  await tab.get("region", "Files").getByRole("alert").waitFor();
+  await tab.assertAccessible();
+
+  await fill("500", "0.5", "https://box.example:8443");
+  assert.deepEqual(await saved(), [500, 0.5, "https://box.example:8443"]);
+  await fill("", "", "");
+  assert.deepEqual(await saved(), [null, null, ""]);
+});
+
 test("the system figures are Patchbay's own", async (t) => {
   const tab = await openSettings(t);
   const { version } = await gateway.admin.get("/system");

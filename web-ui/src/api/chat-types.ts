@@ -67,6 +67,8 @@ export interface Approval {
   arguments: string;
   argumentBytes: number;
   canRemember: boolean;
+  /** The names of the chat's files that the call will see. */
+  files: string[];
   chatId: number | null;
   messageId: number | null;
   token: string | null;
@@ -106,11 +108,20 @@ export interface ChatPage {
   hasMore: boolean;
 }
 
-export interface ChatFile {
+/** A file as a message names it, also once it has been deleted. */
+export interface FileFacts {
   id: number;
   name: string;
   mimeType: string;
   size: number;
+  isText: boolean;
+}
+
+export interface ChatFile extends FileFacts {
+  /** Null for an upload that no message has taken yet. */
+  messageId: number | null;
+  source: "user" | "tool";
+  time: number;
 }
 
 export interface Block {
@@ -120,7 +131,9 @@ export interface Block {
   uri: string;
   name: string;
   description: string;
-  file: ChatFile | null;
+  file: FileFacts | null;
+  /** Its file came after the call had ended. */
+  isLate: boolean;
 }
 
 export type Usage = Record<"input" | "cachedInput" | "output" | "reasoning", number | null>;
@@ -134,6 +147,7 @@ interface AnyMessage {
 export interface UserMessage extends AnyMessage {
   role: "user";
   state: "done";
+  files: FileFacts[];
 }
 
 export interface AssistantMessage extends AnyMessage {
@@ -148,14 +162,17 @@ export interface AssistantMessage extends AnyMessage {
 export interface ToolMessage extends AnyMessage {
   role: "tool";
   state: "calling" | "done" | "error" | "failed" | "declined" | "stopped" | "interrupted";
-  /** The alias that the model used. `server` and `tool` are "" if it names no tool. */
+  /** The alias that the model used. */
   name: string;
+  /** "" for a built-in tool. With `tool`, also for an alias that names no tool. */
   server: string;
   tool: string;
   arguments: string;
   durationMs: number;
   content: Block[];
   structuredContent: string;
+  /** Its server may still write files, which then change this message. */
+  awaitsFiles: boolean;
 }
 
 export interface NoticeMessage extends AnyMessage {

@@ -5,6 +5,7 @@ import type {
   Approval,
   Chat,
   ChatEvent,
+  ChatFile,
   ChatInput,
   ChatPage,
   Decision,
@@ -19,6 +20,7 @@ import { readEvents } from "./events.ts";
 import { apiRoot, exchange, request } from "./request.ts";
 import type {
   AuditedCall,
+  Catalogue,
   Credentials,
   Discovery,
   LogLine,
@@ -30,8 +32,8 @@ import type {
   SettingsInput,
   System,
   Token,
-  Tool,
 } from "./types.ts";
+import type { UploadContent } from "./upload.ts";
 
 function serverPath(name: string, action = ""): string {
   return `/servers/${encodeURIComponent(name)}${action}`;
@@ -43,6 +45,27 @@ function providerPath(name: string, action = ""): string {
 
 function agentPath(name: string, action = ""): string {
   return `/agents/${encodeURIComponent(name)}${action}`;
+}
+
+function filePath(chatId: number, fileId: number): string {
+  return `/chats/${chatId}/files/${fileId}`;
+}
+
+async function uploadFile(chatId: number, name: string, upload: UploadContent): Promise<ChatFile> {
+  const path = `/chats/${chatId}/files?name=${encodeURIComponent(name)}`;
+  const response = await exchange("POST", path, { upload });
+  return response.json();
+}
+
+async function readFileStart(chatId: number, fileId: number, mostBytes: number) {
+  const headers = { Range: `bytes=0-${mostBytes - 1}` };
+  const response = await exchange("GET", filePath(chatId, fileId), { headers });
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+function readMessages(chatId: number, before?: number, limit?: number) {
+  const query = [before && `before=${before}`, limit && `limit=${limit}`].filter(Boolean);
+  return request<MessagePage>("GET", `/chats/${chatId}/messages?${query.join("&")}`);
 }
 
 /** The arguments are spliced in as text, so that large integers and key order survive. */
@@ -72,7 +95,7 @@ export const api = {
     disconnect: (name: string) => request<Server>("POST", serverPath(name, "/disconnect")),
     reconnect: (name: string) => request<Server>("POST", serverPath(name, "/reconnect")),
     discover: (name: string) => request<Discovery>("POST", serverPath(name, "/discover")),
-    tools: (name: string) => request<{ tools: Tool[] }>("GET", serverPath(name, "/tools")),
+    tools: (name: string) => request<Catalogue>("GET", serverPath(name, "/tools")),
     log: (name: string) => request<{ lines: LogLine[] }>("GET", serverPath(name, "/log")),
     callTool,
   },
@@ -116,8 +139,7 @@ export const api = {
     change: (id: number, input: Partial<ChatInput>) =>
       request<Chat>("PATCH", `/chats/${id}`, input),
     remove: (id: number) => request("DELETE", `/chats/${id}`),
-    messages: (id: number, before?: number) =>
-      request<MessagePage>("GET", `/chats/${id}/messages${before ? `?before=${before}` : ""}`),
+    messages: readMessages,
     send: (id: number, text: string, replaces?: number) =>
       request<{ message: Message }>("POST", `/chats/${id}/messages`, { text, replaces }),
     stop: (id: number) => request("POST", `/chats/${id}/stop`),
@@ -125,7 +147,13 @@ export const api = {
       readEvents(`/chats/${id}/events?after=${after}`, signal) as AsyncGenerator<ChatEvent>,
     exportUrl: (id: number, format: "markdown" | "json") =>
       `${apiRoot}/chats/${id}/export?format=${format}`,
-    fileUrl: (id: number, fileId: number) => `${apiRoot}/chats/${id}/files/${fileId}`,
+  },
+  files: {
+    list: (chatId: number) => request<{ files: ChatFile[] }>("GET", `/chats/${chatId}/files`),
+    upload: uploadFile,
+    readStart: readFileStart,
+    remove: (chatId: number, fileId: number) => request("DELETE", filePath(chatId, fileId)),
+    url: (chatId: number, fileId: number) => `${apiRoot}${filePath(chatId, fileId)}`,
   },
   tokens: {
     list: () => request<{ tokens: Token[] }>("GET", "/tokens"),

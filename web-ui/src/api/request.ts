@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { asRecord, asText } from "../text/shape.ts";
 import type { Session } from "./types.ts";
+import { sendFile, type UploadContent } from "./upload.ts";
 
 /** Who is signed in. Undefined until Patchbay has answered. */
 export const session = signal<Session | undefined>(undefined);
@@ -15,20 +16,27 @@ type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 interface Content {
   /** JSON text, sent as it is. */
   body?: string;
+  upload?: UploadContent;
+  headers?: Record<string, string>;
   signal?: AbortSignal;
 }
 
 async function send(method: Method, path: string, content: Content): Promise<Response> {
-  const headers = new Headers();
-  if (content.body !== undefined) {
+  const { body, upload, signal } = content;
+  const url = `${apiRoot}${path}`;
+  const headers = new Headers(content.headers);
+  if (body !== undefined) {
     headers.set("Content-Type", "application/json");
   }
   const csrfToken = session.peek()?.csrfToken;
   if (method !== "GET" && csrfToken) {
     headers.set("X-CSRF-Token", csrfToken);
   }
+  if (upload) {
+    return sendFile(method, url, headers, upload);
+  }
   try {
-    return await fetch(`${apiRoot}${path}`, { method, headers, cache: "no-store", ...content });
+    return await fetch(url, { method, headers, body, signal, cache: "no-store" });
   } catch (cause) {
     throw new Error("Patchbay does not answer. Check that it is running.", { cause });
   }

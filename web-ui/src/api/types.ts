@@ -15,6 +15,12 @@ export interface Credentials {
 /** Write-only values. They read back as null, and writing null keeps the saved value. */
 export type Secrets = Record<string, string | null>;
 
+/** What a parameter gets in place of the name of a chat's file. */
+export type FileForm = "name" | "path" | "link" | "base64";
+
+/** Only with "arguments" does Patchbay swap names. The other servers fetch files themselves. */
+export type FileDelivery = "arguments" | "binding" | "meta";
+
 export interface ServerInput {
   name: string;
   url: string;
@@ -33,6 +39,8 @@ export interface ServerInput {
   scope: "shared" | "user" | "chat";
   allowUnconfined: boolean;
   memoryLimitMib: number;
+  /** The administrator's choices, by tool and then by parameter. */
+  fileParameters: Record<string, Record<string, FileForm>>;
 }
 
 export interface ServerStatus {
@@ -56,10 +64,16 @@ export interface Tool {
   alias: string;
   enabled: boolean;
   definition: unknown;
+  /** What Patchbay works out by itself for each string parameter. */
+  fileParameters: Record<string, FileForm>;
 }
 
-export interface Discovery {
+export interface Catalogue {
   tools: Tool[];
+  fileDelivery: FileDelivery;
+}
+
+export interface Discovery extends Catalogue {
   resources: unknown[];
   resourceTemplates: unknown[];
   prompts: unknown[];
@@ -90,6 +104,9 @@ export interface SettingsInput {
   catalogueSeconds: number;
   childIdleSeconds: number;
   hostNames: string[];
+  fileQuotaMib: number | null;
+  fileRetentionDays: number | null;
+  fileAddress: string;
 }
 
 export interface Settings extends SettingsInput {

@@ -9,6 +9,7 @@ import { formatBytes, formatCount, formatMoment, shorten } from "../text/format.
 import { JsonText } from "../tools/content-block.tsx";
 import { ToolName } from "../tools/tool-name.tsx";
 import { ApprovalAnswers } from "./approval-answers.tsx";
+import { ApprovalFiles, ApprovalFilesLine } from "./approval-files.tsx";
 import { approvals, watchApprovals } from "./pending.ts";
 
 interface RequestProps {
@@ -46,6 +47,7 @@ function Request({ approval, onLeave }: RequestProps) {
           {formatBytes(approval.argumentBytes)}.
         </Notice>
       )}
+      <ApprovalFiles approval={approval} />
       <ApprovalAnswers approval={approval} />
     </li>
   );
@@ -85,7 +87,9 @@ export function ApprovalBanner() {
   );
   return (
     <div class="banner">
-      <Notice tone="warning" title={`${subject} waiting for your approval`} action={review} />
+      <Notice tone="warning" title={`${subject} waiting for your approval`} action={review}>
+        <ApprovalFilesLine approvals={approvals.value} />
+      </Notice>
     </div>
   );
 }

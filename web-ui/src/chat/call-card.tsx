@@ -1,9 +1,13 @@
 import type { LiveCall, ToolMessage } from "../api/chat-types.ts";
 import { ApprovalAnswers } from "../approvals/approval-answers.tsx";
+import { ApprovalFiles } from "../approvals/approval-files.tsx";
+import type { ChatFiles } from "../files/chat-files.ts";
+import { FileName } from "../files/file-name.tsx";
 import { Icon, Spinner } from "../parts/icon.tsx";
 import { Badge, type Tone } from "../parts/notice.tsx";
 import { Paged } from "../parts/paged.tsx";
 import { formatDuration, formatNumber, shorten } from "../text/format.ts";
+import { asRecord, asText } from "../text/shape.ts";
 import { JsonText } from "../tools/content-block.tsx";
 import { ToolName } from "../tools/tool-name.tsx";
 import type { Conversation } from "./conversation.ts";
@@ -22,19 +26,46 @@ const states: Record<ToolMessage["state"] | "waiting", { label: string; tone: To
 };
 
 function Progress({ call: { progress, total, message } }: { call: LiveCall }) {
-  if (progress === null) {
-    return <p class="muted">{message}</p>;
+  if (progress === null && !message) {
+    return null;
   }
-  const count = formatNumber(progress) + (total ? ` of ${formatNumber(total)}` : "");
+  const outOf = total ? ` of ${formatNumber(total)}` : "";
+  const count = progress === null ? "" : formatNumber(progress) + outOf;
+  const extent = progress !== null && total ? { value: progress, max: total } : undefined;
   return (
     <>
-      {total ? <progress aria-label="Progress" value={progress} max={total} /> : null}
+      <progress key={extent ? "measured" : "endless"} aria-label="Progress" {...extent} />
       <p class="muted">{[count, message].filter(Boolean).join(" · ")}</p>
     </>
   );
 }
 
-function Result({ chatId, message }: { chatId: number; message: ToolMessage }) {
+function soughtName(argumentsJson: string): string {
+  try {
+    return asText(asRecord(JSON.parse(argumentsJson)).name);
+  } catch {
+    return "";
+  }
+}
+
+/** Patchbay's own tool for reading a chat's files is told by what it does. */
+function CallTitle({
+  message: { name, server, tool, arguments: written },
+}: {
+  message: ToolMessage;
+}) {
+  if (server !== "" || tool !== "read_chat_file") {
+    return <ToolName tool={tool || name} server={server} />;
+  }
+  const fileName = shorten(soughtName(written), 255);
+  return (
+    <span>
+      <strong>Read</strong> {fileName ? <FileName name={fileName} /> : "a file"}
+    </span>
+  );
+}
+
+function Result({ files, message }: { files: ChatFiles; message: ToolMessage }) {
   const { state, text, content, structuredContent } = message;
   const isEmpty = content.length === 0 && !structuredContent && !text;
   return (
@@ -43,7 +74,7 @@ function Result({ chatId, message }: { chatId: number; message: ToolMessage }) {
       {isEmpty && state === "done" && <p class="muted">The tool returned nothing.</p>}
       <Paged items={content}>
         {(shown) =>
-          shown.map((block, index) => <ResultBlock key={index} chatId={chatId} block={block} />)
+          shown.map((block, index) => <ResultBlock key={index} files={files} block={block} />)
         }
       </Paged>
       {structuredContent && <JsonText label="Structured content" text={structuredContent} />}
@@ -69,7 +100,7 @@ export function CallCard({ conversation, message }: CardProps) {
     <article class={approval ? "call asking" : "call"} aria-label={`Call of ${shorten(tool, 100)}`}>
       <div class="call-bar">
         {isCalling && !approval ? <Spinner /> : <Icon name="tool" />}
-        <ToolName tool={tool} server={message.server} />
+        <CallTitle message={message} />
         {message.durationMs > 0 && (
           <span class="muted optional">{formatDuration(message.durationMs)}</span>
         )}
@@ -78,6 +109,7 @@ export function CallCard({ conversation, message }: CardProps) {
       {approval ? (
         <>
           {allArguments}
+          <ApprovalFiles approval={approval} />
           <ApprovalAnswers key={approval.id} approval={approval} />
         </>
       ) : (
@@ -86,7 +118,7 @@ export function CallCard({ conversation, message }: CardProps) {
         </Disclosure>
       )}
       {live && !approval && <Progress call={live} />}
-      {!isCalling && <Result chatId={conversation.id} message={message} />}
+      <Result files={conversation.files} message={message} />
     </article>
   );
 }

@@ -1,13 +1,17 @@
 import { useSignal } from "@preact/signals";
 import type { Chat } from "../api/chat-types.ts";
 import { api } from "../api/client.ts";
+import type { ChatFiles } from "../files/chat-files.ts";
+import { FilesPanel } from "../files/files-panel.tsx";
 import { Button, LinkButton } from "../parts/button.tsx";
 import { ConfirmButton, Dialog, DialogButton } from "../parts/dialog.tsx";
 import { TextField } from "../parts/field.tsx";
 import { Form } from "../parts/form.tsx";
 import { toast } from "../parts/toast.tsx";
 import { useAction } from "../state/action.ts";
+import { formatNumber } from "../text/format.ts";
 import { links } from "./links.ts";
+import { uploadsOf } from "./unsent.ts";
 
 export function titleOf(chat: Chat): string {
   return chat.title || "Untitled chat";
@@ -54,14 +58,25 @@ function ExportDialog({ chat, onClose }: { chat: Chat; onClose: () => void }) {
   );
 }
 
-export function ChatActions({ chat, onRename }: ActionsProps) {
+export function ChatActions({ chat, files, onRename }: ActionsProps & { files: ChatFiles }) {
+  const count = files.list.value?.length;
+  const fileCount = count ? formatNumber(count) : "";
   async function remove() {
     await api.chats.remove(chat.id);
+    uploadsOf(chat.id).cancelAll();
     toast("Deleted the chat.");
     location.replace(links.start);
   }
   return (
     <>
+      <DialogButton
+        kind="quiet"
+        icon="folder"
+        label={fileCount ? `Files: ${fileCount}` : "Files"}
+        dialog={(close) => <FilesPanel files={files} onClose={close} />}
+      >
+        {fileCount}
+      </DialogButton>
       <DialogButton
         kind="quiet"
         icon="edit"

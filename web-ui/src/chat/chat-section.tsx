@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { readSetup } from "../agents/setup.ts";
+import type { Chat } from "../api/chat-types.ts";
 import { Loaded } from "../parts/loaded.tsx";
 import { useQuery } from "../state/query.ts";
 import { ChatList } from "./chat-list.tsx";
@@ -15,6 +16,13 @@ export function ChatSection({ segments }: { segments: string[] }) {
   const query = useQuery(readSetup, { version: id });
   const changes = useSignal(0);
   const showsList = useSignal(false);
+  const made = useRef<Chat | undefined>(undefined);
+  const justMade = made.current?.id === id ? made.current : undefined;
+  useEffect(() => onMade(undefined), [id]);
+
+  function onMade(chat: Chat | undefined) {
+    made.current = chat;
+  }
 
   function onChanged() {
     changes.value += 1;
@@ -37,9 +45,9 @@ export function ChatSection({ segments }: { segments: string[] }) {
         <Loaded query={query}>
           {(setup) =>
             id === undefined ? (
-              <NewChat setup={setup} onShowList={onShowList} />
+              <NewChat setup={setup} onMade={onMade} onShowList={onShowList} />
             ) : (
-              <OpenChat key={id} {...{ id, soughtId, setup, onChanged, onShowList }} />
+              <OpenChat key={id} {...{ id, justMade, soughtId, setup, onChanged, onShowList }} />
             )
           }
         </Loaded>

@@ -1,24 +1,16 @@
-import { type Signal, signal } from "@preact/signals";
+import type { Signal } from "@preact/signals";
 import type { ComponentChildren, TargetedEvent } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { session } from "../api/request.ts";
+import { AttachButton, FileCatcher } from "../files/attach.tsx";
+import { type Attachments, Chips } from "../files/chips.tsx";
 import { Button } from "../parts/button.tsx";
 import { submitOnEnter } from "../parts/field.tsx";
+import { Spinner } from "../parts/icon.tsx";
 import { Failure } from "../parts/notice.tsx";
 import { useAction } from "../state/action.ts";
 
 /** A touch keyboard has no Shift+Enter, and would cover the chat if it came up unasked. */
 const touchScreen = matchMedia("(pointer: coarse)");
-
-/** What was typed and not sent outlasts a look at another chat or page. */
-const unsentTexts = new Map<string, Signal<string>>();
-
-function unsentText(chatId: number | undefined): Signal<string> {
-  const key = `${chatId} ${session.peek()?.user?.name}`;
-  const text = unsentTexts.get(key) ?? signal("");
-  unsentTexts.set(key, text);
-  return text;
-}
 
 interface BoxProps {
   label: string;
@@ -52,8 +44,10 @@ export function MessageBox({ label, placeholder, bind }: BoxProps) {
 }
 
 interface ComposerProps {
-  /** Undefined for a chat that the first message will create. */
-  chatId?: number;
+  text: Signal<string>;
+  /** Undefined for a chat that does not exist yet. */
+  attachments?: Attachments;
+  onAttach: (files: File[]) => void;
   onSend: (text: string) => Promise<void>;
   /** Given while a turn runs. */
   onStop?: () => Promise<void>;
@@ -61,16 +55,29 @@ interface ComposerProps {
   children: ComponentChildren;
 }
 
-export function Composer({ chatId, onSend, onStop, children }: ComposerProps) {
-  const text = unsentText(chatId);
-  const canSend = text.value.trim() !== "" && !onStop;
+export function Composer({ text, attachments, onAttach, onSend, onStop, children }: ComposerProps) {
+  const form = useRef<HTMLFormElement>(null);
+  const uploads = attachments?.uploads;
+  const hasFiles = uploads?.isBusy || Boolean(attachments?.files.unsent.value.length);
+  const canSend = (text.value.trim() !== "" || hasFiles) && !onStop;
   const stop = useAction(async () => onStop?.());
   const send = useAction(async () => {
+    if (uploads && !(await uploads.finish())) {
+      throw new Error("The message was not sent, because one of its files was not attached.");
+    }
     const sent = text.value;
     await onSend(sent.trim());
+    uploads?.dismissFailures();
     // Only now, so that a failure loses nothing; and what was typed meanwhile stays.
     text.value = text.value.startsWith(sent) ? text.value.slice(sent.length) : text.value;
   });
+
+  function attach(files: File[]) {
+    onAttach(files);
+    if (!touchScreen.matches) {
+      form.current?.querySelector("textarea")?.focus();
+    }
+  }
 
   function onSubmit(event: TargetedEvent<HTMLFormElement>) {
     event.preventDefault();
@@ -82,7 +89,15 @@ export function Composer({ chatId, onSend, onStop, children }: ComposerProps) {
   return (
     <>
       <Failure message={onStop ? stop.error : send.error} />
-      <form class="composer" onSubmit={onSubmit}>
+      {send.busy && uploads?.isBusy && (
+        <p class="activity muted" role="status">
+          <Spinner />
+          The message goes once its files are uploaded.
+        </p>
+      )}
+      <form ref={form} class="composer" onSubmit={onSubmit}>
+        {attachments && <Chips {...attachments} />}
+        <AttachButton onAttach={attach} />
         <MessageBox label="Message" placeholder="Write a message" bind={text} />
         {onStop ? (
           <Button kind="primary" icon="stop" label="Stop" busy={stop.busy} onClick={stop.run} />
@@ -98,6 +113,7 @@ export function Composer({ chatId, onSend, onStop, children }: ComposerProps) {
         )}
         {children}
       </form>
+      <FileCatcher onAttach={attach} />
     </>
   );
 }

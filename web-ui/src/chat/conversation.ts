@@ -1,11 +1,13 @@
 import { batch, signal } from "@preact/signals";
 import type { Chat, ChatEvent, ChatInput } from "../api/chat-types.ts";
 import { api } from "../api/client.ts";
+import { ChatFiles } from "../files/chat-files.ts";
 import { livePollMs } from "../state/query.ts";
 import { createQueue } from "../state/queue.ts";
 import { repeat } from "../state/repeat.ts";
 import { messageOf } from "../text/format.ts";
 import { History, isQuestion } from "./history.ts";
+import { watchLateFiles } from "./late-files.ts";
 import { LiveTurn } from "./live-turn.ts";
 
 /**
@@ -20,29 +22,38 @@ export class Conversation {
   /** Why the copy may be out of date, or "". */
   readonly error = signal("");
   readonly history: History;
+  readonly files: ChatFiles;
   readonly live = new LiveTurn();
 
   /** The chat's `updatedAt` when the history was last read. Following a turn unsets it. */
   #readAt: number | undefined;
   /** Undefined unless it is open. */
   #stopWatching: (() => void) | undefined;
+  #stopsOfFiles: (() => void)[] = [];
   readonly #inTurn = createQueue();
   #unsaved = 0;
   #saves = 0;
 
-  constructor(id: number) {
+  /** A chat that was `justMade` has no messages, and can be shown without waiting for them. */
+  constructor(id: number, justMade?: Chat) {
     this.id = id;
+    this.chat.value = justMade;
     this.history = new History(id);
+    this.files = new ChatFiles(id, this.history.messages);
   }
 
   /** Keeps the copy current until `close`. */
   open(): void {
     this.#watch(false);
+    this.#stopsOfFiles = [this.files.watch(), watchLateFiles(this.history)];
   }
 
   close(): void {
     this.#stopWatching?.();
     this.#stopWatching = undefined;
+    for (const stop of this.#stopsOfFiles) {
+      stop();
+    }
   }
 
   /** Starts a turn. `replaces` names a question, which is discarded with all that follows it. */
@@ -54,7 +65,9 @@ export class Conversation {
       this.isRunning.value = true;
     });
     if (this.#stopWatching) {
-      this.#watch(true);
+      void this.files.refresh();
+      // The first message gives a chat its title, which then has to be read.
+      this.#watch(this.chat.value?.title !== "");
     }
   }
 
@@ -79,9 +92,9 @@ export class Conversation {
     }
   }
 
-  #watch(hasJustSent: boolean): void {
+  #watch(skipsCatchingUp: boolean): void {
     this.#stopWatching?.();
-    let isKnownToRun = hasJustSent;
+    let isKnownToRun = skipsCatchingUp;
     this.#stopWatching = repeat(async (signal) => {
       try {
         if (isKnownToRun || (await this.#catchUp(signal))) {
@@ -100,10 +113,14 @@ export class Conversation {
   async #catchUp(signal: AbortSignal): Promise<boolean> {
     const saves = this.#saves;
     const chat = await api.chats.get(this.id);
-    if (chat.isRunning || chat.updatedAt !== this.#readAt) {
+    const hasChanged = chat.isRunning || chat.updatedAt !== this.#readAt;
+    if (hasChanged) {
       await this.history.refresh(signal);
     }
     signal.throwIfAborted();
+    if (hasChanged || this.files.error.value) {
+      void this.files.refresh();
+    }
     this.#readAt = chat.updatedAt;
     batch(() => {
       if (saves === this.#saves) {

@@ -2,8 +2,14 @@ import { batch, signal } from "@preact/signals";
 import type { Message, MessagePage, UserMessage } from "../api/chat-types.ts";
 import { api } from "../api/client.ts";
 
+const mostPerRequest = 200;
+
 export function isQuestion(message: Message): message is UserMessage {
   return message.role === "user";
+}
+
+function contentOf(message: Message): string {
+  return message.role === "tool" ? JSON.stringify(message.content) : "";
 }
 
 /** The newest of a chat's stored messages, oldest first and without gaps. */
@@ -41,6 +47,24 @@ export class History {
   async loadBackTo(messageId: number): Promise<void> {
     while (this.hasOlder.value && (this.messages.value[0]?.id ?? 0) > messageId) {
       await this.loadOlder();
+    }
+  }
+
+  /** Reads some of the held calls again in one request, and takes those whose content has changed. */
+  async rereadResults(calls: Message[]): Promise<void> {
+    const [first, last] = [calls[0], calls.at(-1)];
+    if (!first || !last) {
+      return;
+    }
+    const span = this.messages.value.filter(({ id }) => id >= first.id && id <= last.id);
+    const limit = Math.min(span.length, mostPerRequest);
+    const { messages } = await api.chats.messages(this.#chatId, last.id + 1, limit);
+    for (const message of messages) {
+      const held = this.messages.value.find(({ id }) => id === message.id);
+      // A running call is left to its events, which may be newer than this answer.
+      if (held && message.state !== "calling" && contentOf(held) !== contentOf(message)) {
+        this.put(message);
+      }
     }
   }
 

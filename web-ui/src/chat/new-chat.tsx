@@ -1,14 +1,17 @@
 import { useSignal } from "@preact/signals";
 import type { Setup } from "../agents/setup.ts";
-import type { ChatChoices } from "../api/chat-types.ts";
+import type { Chat, ChatChoices } from "../api/chat-types.ts";
 import { api } from "../api/client.ts";
 import { LinkButton } from "../parts/button.tsx";
 import { Empty } from "../parts/card.tsx";
+import { Failure } from "../parts/notice.tsx";
 import { links as providerLinks } from "../providers/links.ts";
+import { useAction } from "../state/action.ts";
 import { ChatFrame } from "./chat-frame.tsx";
 import { Composer } from "./composer.tsx";
 import { links } from "./links.ts";
 import { Pickers } from "./pickers.tsx";
+import { moveText, unsentText, uploadsOf } from "./unsent.ts";
 
 function NoModel({ providers: [first] }: Pick<Setup, "providers">) {
   const action = (
@@ -26,7 +29,14 @@ function NoModel({ providers: [first] }: Pick<Setup, "providers">) {
   );
 }
 
-function FirstMessage({ setup }: { setup: Setup }) {
+interface NewChatProps {
+  setup: Setup;
+  /** A chat was made to hold files, and is about to be opened. */
+  onMade: (chat: Chat) => void;
+  onShowList: () => void;
+}
+
+function FirstMessage({ setup, onMade }: NewChatProps) {
   const choices = useSignal<ChatChoices>({
     agent: setup.agents.find((agent) => agent.isDefault)?.name ?? null,
     provider: null,
@@ -51,6 +61,14 @@ function FirstMessage({ setup }: { setup: Setup }) {
     location.hash = links.chat(id);
   }
 
+  const attach = useAction(async (files: File[]) => {
+    const chat = await api.chats.add(choices.value);
+    uploadsOf(chat.id).add(files);
+    moveText(unsentText(), unsentText(chat.id));
+    onMade(chat);
+    location.replace(links.chat(chat.id));
+  });
+
   return (
     <>
       <Empty icon="chat" title="What are you working on?">
@@ -58,20 +76,22 @@ function FirstMessage({ setup }: { setup: Setup }) {
           ? "The agent can use the tools of your servers, and shows each call that it makes."
           : "Ask anything. Add a server, and the agent can use its tools too."}
       </Empty>
-      <Composer onSend={start}>
+      <Failure message={attach.error} />
+      <Composer text={unsentText()} onAttach={attach.run} onSend={start}>
         <Pickers setup={setup} choices={choices.value} onChange={choose} />
       </Composer>
     </>
   );
 }
 
-/** A chat exists only from its first message on. */
-export function NewChat({ setup, onShowList }: { setup: Setup; onShowList: () => void }) {
+/** A chat exists only from its first message or file on. */
+export function NewChat(props: NewChatProps) {
+  const { setup, onShowList } = props;
   const hasModel = setup.providers.some(({ models }) => models.length > 0);
   return (
     <ChatFrame title="New chat" onShowList={onShowList}>
       <div class="chat-column chat-start">
-        {hasModel ? <FirstMessage setup={setup} /> : <NoModel providers={setup.providers} />}
+        {hasModel ? <FirstMessage {...props} /> : <NoModel providers={setup.providers} />}
       </div>
     </ChatFrame>
   );

@@ -1,20 +1,23 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Setup } from "../agents/setup.ts";
-import type { ChatChoices } from "../api/chat-types.ts";
+import type { Chat, ChatChoices } from "../api/chat-types.ts";
 import { api } from "../api/client.ts";
 import { Waiting } from "../parts/loaded.tsx";
 import { Failure } from "../parts/notice.tsx";
 import { messageOf } from "../text/format.ts";
+import { useAttachments } from "./attachments.ts";
 import { ChatActions, titleOf } from "./chat-actions.tsx";
 import { ChatFrame } from "./chat-frame.tsx";
 import { Composer } from "./composer.tsx";
 import { Conversation } from "./conversation.ts";
 import { Pickers } from "./pickers.tsx";
 import { Transcript } from "./transcript.tsx";
+import { unsentText } from "./unsent.ts";
 
 interface OpenChatProps {
   id: number;
+  justMade?: Chat;
   soughtId: number;
   setup: Setup;
   /** Something has changed that the list of chats shows. */
@@ -22,8 +25,9 @@ interface OpenChatProps {
   onShowList: () => void;
 }
 
-export function OpenChat({ id, soughtId, setup, onChanged, onShowList }: OpenChatProps) {
-  const conversation = useMemo(() => new Conversation(id), [id]);
+export function OpenChat({ id, justMade, soughtId, setup, onChanged, onShowList }: OpenChatProps) {
+  const conversation = useMemo(() => new Conversation(id, justMade), [id]);
+  const attachments = useAttachments(conversation, onChanged);
   const choiceError = useSignal("");
   const chat = conversation.chat.value;
   const isRunning = conversation.isRunning.value;
@@ -60,7 +64,7 @@ export function OpenChat({ id, soughtId, setup, onChanged, onShowList }: OpenCha
   return (
     <ChatFrame
       title={titleOf(chat)}
-      actions={<ChatActions chat={chat} onRename={rename} />}
+      actions={<ChatActions chat={chat} files={conversation.files} onRename={rename} />}
       onShowList={onShowList}
     >
       <Transcript
@@ -69,9 +73,13 @@ export function OpenChat({ id, soughtId, setup, onChanged, onShowList }: OpenCha
         soughtId={soughtId}
       />
       <div class="chat-column chat-foot">
-        <Failure message={conversation.error.value || choiceError.value} />
+        <Failure
+          message={conversation.error.value || conversation.files.error.value || choiceError.value}
+        />
         <Composer
-          chatId={id}
+          text={unsentText(id)}
+          attachments={attachments}
+          onAttach={(files) => attachments.uploads.add(files)}
           onSend={(text) => conversation.send(text)}
           onStop={isRunning ? () => api.chats.stop(id) : undefined}
         >

@@ -1,10 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import type { UserMessage } from "../api/chat-types.ts";
+import { FileCard } from "../files/file-card.tsx";
 import { Button } from "../parts/button.tsx";
 import { CopyButton } from "../parts/copy-button.tsx";
 import { Form } from "../parts/form.tsx";
 import { Notice } from "../parts/notice.tsx";
+import { Paged } from "../parts/paged.tsx";
 import { useAction } from "../state/action.ts";
 import { formatCount, formatMoment } from "../text/format.ts";
 import { MessageBox } from "./composer.tsx";
@@ -22,11 +24,26 @@ interface QuestionProps {
   laterTurns: number;
 }
 
+function SentFiles({ conversation, message }: QuestionProps) {
+  if (message.files.length === 0) {
+    return null;
+  }
+  return (
+    <div class="sent-files">
+      <Paged items={message.files}>
+        {(shown) =>
+          shown.map((file) => <FileCard key={file.id} files={conversation.files} file={file} />)
+        }
+      </Paged>
+    </div>
+  );
+}
+
 function Editor(props: QuestionProps & { onClose: () => void }) {
   const { conversation, message, laterTurns, onClose } = props;
   const text = useSignal(message.text);
   const send = useAction(async () => {
-    if (text.value.trim() === "") {
+    if (text.value.trim() === "" && message.files.length === 0) {
       throw new Error("Write a message, or cancel.");
     }
     await conversation.send(text.value.trim(), message.id);
@@ -57,6 +74,7 @@ export function Question(props: QuestionProps) {
 
   return (
     <article ref={element} class="question" aria-label="Your message" tabIndex={-1}>
+      <SentFiles {...props} />
       {isEditing.value ? (
         <Editor {...props} onClose={stopEditing} />
       ) : (
@@ -66,7 +84,7 @@ export function Question(props: QuestionProps) {
           </p>
           <div class="message-actions">
             <span>{formatMoment(time)}</span>
-            <CopyButton label="Copy message" text={text} />
+            {text && <CopyButton label="Copy message" text={text} />}
             <Button
               kind="quiet"
               icon="edit"

@@ -1,37 +1,13 @@
-import type { Block, ChatFile } from "../api/chat-types.ts";
-import { api } from "../api/client.ts";
-import { LinkButton } from "../parts/button.tsx";
+import type { Block } from "../api/chat-types.ts";
+import type { ChatFiles } from "../files/chat-files.ts";
+import { FileCard } from "../files/file-card.tsx";
 import { Icon } from "../parts/icon.tsx";
-import { Media } from "../parts/media.tsx";
 import { OutsideLink } from "../parts/outside-link.tsx";
 import { TextBlock } from "../parts/text-block.tsx";
-import { formatBytes, shorten } from "../text/format.ts";
+import { shorten } from "../text/format.ts";
 
-/** The pictures that Patchbay serves inline. Any other kind, such as SVG, is only a download. */
-const pictureType = /^image\/(png|jpeg|gif|webp)\b/i;
-
-function FileView({ chatId, file }: { chatId: number; file: ChatFile }) {
-  const url = api.chats.fileUrl(chatId, file.id);
-  return (
-    <>
-      {pictureType.test(file.mimeType) && <Media kind="image" source={url} />}
-      {/^audio\//i.test(file.mimeType) && <Media kind="audio" source={url} />}
-      <div class="attachment">
-        <Icon name="file" />
-        <p>
-          {file.name} <span class="muted">{formatBytes(file.size)}</span>
-        </p>
-        <LinkButton
-          kind="quiet"
-          icon="download"
-          label={`Download ${file.name}`}
-          href={url}
-          download={file.name}
-        />
-      </div>
-    </>
-  );
-}
+/** With a file, these blocks are nothing but that file. */
+const fileTypes = new Set(["file", "image", "audio", "resource_link"]);
 
 /** Whatever a block says of itself, such as the address of a resource. */
 function Reference({ block: { type, name, uri, description, mimeType } }: { block: Block }) {
@@ -50,14 +26,18 @@ function Reference({ block: { type, name, uri, description, mimeType } }: { bloc
 }
 
 /** One item of a stored result. Its bytes, unlike those of a tried call, are a chat file. */
-export function ResultBlock({ chatId, block }: { chatId: number; block: Block }) {
-  const { type, text, file } = block;
-  const isPlain = type === "text" || ((type === "image" || type === "audio") && file !== null);
+export function ResultBlock({ files, block }: { files: ChatFiles; block: Block }) {
+  const { type, text, description, file, isLate } = block;
+  const note = isLate ? "Arrived after the call had ended" : shorten(description, 1000);
+  const card = file && <FileCard key={file.id} files={files} file={file} note={note} />;
+  if (card && fileTypes.has(type)) {
+    return card;
+  }
   return (
     <>
-      {!isPlain && <Reference block={block} />}
+      {type !== "text" && <Reference block={block} />}
       {text && <TextBlock label={file ? "Start of the text" : "Text"} text={text} />}
-      {file && <FileView chatId={chatId} file={file} />}
+      {card}
     </>
   );
 }

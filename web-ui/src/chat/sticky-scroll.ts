@@ -56,7 +56,7 @@ export function useStickyScroll() {
     element.addEventListener("scroll", update);
     // What the reader unfolds should stay in view.
     element.addEventListener("click", ({ target }) => {
-      if ((target as Element).closest("summary")) {
+      if ((target as Element).closest("summary, [aria-expanded]")) {
         release();
       }
     });

@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Message } from "../api/chat-types.ts";
 import { Button } from "../parts/button.tsx";
+import { Empty } from "../parts/card.tsx";
 import { Failure, Notice } from "../parts/notice.tsx";
 import { useAction } from "../state/action.ts";
 import { Answer, DraftAnswer } from "./answer.tsx";
@@ -90,6 +91,13 @@ function Turns({
   contextStart: number;
 }) {
   const turns = turnsOf(conversation.history.messages.value);
+  if (turns.length === 0) {
+    return (
+      <Empty icon="chat" title="No messages yet">
+        Write what you would like done. The files that you attach go with the message.
+      </Empty>
+    );
+  }
   return turns.flatMap((messages, index) => {
     const laterTurns = turns.length - 1 - index;
     const isRunning = laterTurns === 0 && conversation.isRunning.value;

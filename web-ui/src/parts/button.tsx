@@ -13,6 +13,8 @@ interface ButtonProps extends Look {
   type?: "button" | "submit";
   busy?: boolean;
   disabled?: boolean;
+  /** For a button that folds and unfolds something. */
+  expanded?: boolean;
   onClick?: () => void;
 }
 
@@ -27,6 +29,7 @@ export function Button(props: ButtonProps) {
       aria-label={label}
       title={children ? undefined : label}
       aria-disabled={inert}
+      aria-expanded={props.expanded}
       onClick={(event) => (inert ? event.preventDefault() : props.onClick?.())}
     >
       {busy ? <Spinner /> : icon && <Icon name={icon} />}

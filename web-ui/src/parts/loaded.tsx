@@ -14,7 +14,7 @@ export function Waiting({ children }: { children: ComponentChildren }) {
 }
 
 interface LoadedProps<T> {
-  query: Query<T>;
+  query: Omit<Query<T>, "set">;
   children: (data: T) => ComponentChildren;
 }
 

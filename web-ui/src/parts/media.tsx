@@ -1,8 +1,14 @@
 import { useSignal } from "@preact/signals";
 import { Notice } from "./notice.tsx";
 
-/** A picture or a player for what a tool returned. */
-export function Media({ kind, source }: { kind: "image" | "audio"; source: string }) {
+interface MediaProps {
+  kind: "image" | "audio" | "video";
+  source: string;
+  label: string;
+}
+
+/** A picture or a player. */
+export function Media({ kind, source, label }: MediaProps) {
   const broken = useSignal(false);
   function onError() {
     broken.value = true;
@@ -11,8 +17,17 @@ export function Media({ kind, source }: { kind: "image" | "audio"; source: strin
     return <Notice tone="warning">The browser cannot read this {kind}.</Notice>;
   }
   if (kind === "image") {
-    return <img class="media" src={source} alt="What the tool returned" onError={onError} />;
+    return <img class="media" src={source} alt={label} onError={onError} />;
   }
-  // biome-ignore lint/a11y/useMediaCaption: a tool's audio comes without captions
-  return <audio src={source} aria-label="What the tool returned" controls onError={onError} />;
+  const Player = kind;
+  return (
+    <Player
+      class={kind === "video" ? "media" : undefined}
+      src={source}
+      aria-label={label}
+      preload="metadata"
+      controls
+      onError={onError}
+    />
+  );
 }

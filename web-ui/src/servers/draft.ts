@@ -24,6 +24,7 @@ export const blankServer: ServerInput = {
   scope: "shared",
   allowUnconfined: false,
   memoryLimitMib: 512,
+  fileParameters: {},
 };
 
 /** False once the administrator has chosen other folders, which an edit must then leave alone. */

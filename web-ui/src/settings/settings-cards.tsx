@@ -3,7 +3,7 @@ import { api } from "../api/client.ts";
 import type { Settings, SettingsInput } from "../api/types.ts";
 import { Card } from "../parts/card.tsx";
 import { Choice } from "../parts/choice.tsx";
-import { SecondsField, TextArea } from "../parts/field.tsx";
+import { NumberField, SecondsField, TextArea, TextField } from "../parts/field.tsx";
 import { Form } from "../parts/form.tsx";
 import { toast } from "../parts/toast.tsx";
 import { useAction } from "../state/action.ts";
@@ -63,6 +63,50 @@ export function ToolsCard(props: Props) {
             required
           />
         </div>
+      </Form>
+    </Card>
+  );
+}
+
+export function FilesCard(props: Props) {
+  const { saved } = props;
+  const quota = useSignal(String(saved.fileQuotaMib ?? ""));
+  const retention = useSignal(String(saved.fileRetentionDays ?? ""));
+  const address = useSignal(saved.fileAddress);
+  const save = useSave(props, () => ({
+    fileQuotaMib: optionalNumber(quota.value),
+    fileRetentionDays: optionalNumber(retention.value),
+    fileAddress: address.value.trim(),
+  }));
+  return (
+    <Card title="Files" description="What users attach to chats, and what tools make there.">
+      <Form action={save} submit="Save">
+        <div class="columns">
+          <NumberField
+            label="Space for each user"
+            hint="Leave it blank for no limit but the disk."
+            placeholder="No limit"
+            unit="MiB"
+            min={1}
+            bind={quota}
+          />
+          <NumberField
+            label="Delete files after"
+            hint="This also deletes the older files that chats have now. Blank keeps them."
+            placeholder="Never"
+            unit="days"
+            min={0}
+            step="any"
+            problem={optionalNumber(retention.value) === 0 ? "It must be more than 0." : undefined}
+            bind={retention}
+          />
+        </div>
+        <TextField
+          label="Address for remote servers"
+          hint="Where they reach Patchbay to fetch files, such as https://box.example:8443. Set it only if a proxy or NAT stands between them."
+          placeholder="Automatic"
+          bind={address}
+        />
       </Form>
     </Card>
   );

@@ -4,7 +4,7 @@ import { Loaded } from "../parts/loaded.tsx";
 import { Page } from "../shell/page.tsx";
 import { livePollMs, useQuery } from "../state/query.ts";
 import { CertificateCard } from "./certificate-card.tsx";
-import { HostNamesCard, ToolsCard } from "./settings-cards.tsx";
+import { FilesCard, HostNamesCard, ToolsCard } from "./settings-cards.tsx";
 import { SystemCard } from "./system-card.tsx";
 
 export function SettingsPage() {
@@ -16,6 +16,7 @@ export function SettingsPage() {
         {(saved) => (
           <>
             <ToolsCard saved={saved} onSaved={settings.set} />
+            <FilesCard saved={saved} onSaved={settings.set} />
             <HostNamesCard saved={saved} onSaved={settings.set} />
           </>
         )}

@@ -13,11 +13,9 @@ export function formatCount(count: number, noun: string): string {
 }
 
 export function formatBytes(bytes: number): string {
-  if (bytes < 1024) {
-    return `${bytes} B`;
-  }
-  const kib = bytes / 1024;
-  return kib < 1024 ? `${formatNumber(kib)} KiB` : `${formatNumber(kib / 1024)} MiB`;
+  const units = ["KiB", "MiB", "GiB"];
+  const power = units.findLastIndex((_unit, index) => bytes >= 1024 ** (index + 1)) + 1;
+  return power === 0 ? `${bytes} B` : `${formatNumber(bytes / 1024 ** power)} ${units[power - 1]}`;
 }
 
 export function formatDuration(milliseconds: number): string {

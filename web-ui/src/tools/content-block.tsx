@@ -27,7 +27,8 @@ export function ContentBlock({ block }: { block: unknown }) {
   const [, kind, subtype] = /^(image|audio)\/([\w.+-]+)(?:;|$)/.exec(asText(mimeType)) ?? [];
   const base64 = asText(data ?? blob);
   if ((kind === "image" || kind === "audio") && subtype && base64) {
-    return <Media kind={kind} source={`data:${kind}/${subtype};base64,${base64}`} />;
+    const source = `data:${kind}/${subtype};base64,${base64}`;
+    return <Media kind={kind} source={source} label="What the tool returned" />;
   }
   return <JsonBlock label={type === "resource_link" ? "Link" : "Other content"} value={block} />;
 }

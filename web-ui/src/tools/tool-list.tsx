@@ -1,10 +1,11 @@
 import { useSignal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import { api } from "../api/client.ts";
-import type { Server, Tool } from "../api/types.ts";
+import type { Catalogue, Server, Tool } from "../api/types.ts";
 import { Button } from "../parts/button.tsx";
 import { Empty } from "../parts/card.tsx";
 import { Checkbox } from "../parts/checkbox.tsx";
+import { DialogButton } from "../parts/dialog.tsx";
 import { Loaded, Waiting } from "../parts/loaded.tsx";
 import { Badge, Failure } from "../parts/notice.tsx";
 import { Paged } from "../parts/paged.tsx";
@@ -14,11 +15,19 @@ import { useQuery } from "../state/query.ts";
 import { formatCount, formatNumber, shorten } from "../text/format.ts";
 import { matching } from "../text/search.ts";
 import { asRecord, asText } from "../text/shape.ts";
+import { DeliveryNote, describeFileParameters, FileParametersDialog } from "./file-parameters.tsx";
 import { useToolSwitches } from "./switches.ts";
 import { TryDialog } from "./try-dialog.tsx";
 
-interface RowProps {
+interface ListProps {
+  server: Server;
+  onChanged: (server: Server) => void;
+}
+
+interface RowProps extends ListProps {
   tool: Tool;
+  /** Patchbay swaps the names of files in this server's arguments. */
+  swapsNames: boolean;
   enabled: boolean;
   asks: boolean;
   busy: boolean;
@@ -28,7 +37,9 @@ interface RowProps {
   onTry: () => void;
 }
 
-function ToolRow({ tool, enabled, asks, busy, canTry, onSwitch, onAsk, onTry }: RowProps) {
+function ToolRow(props: RowProps) {
+  const { server, tool, swapsNames, enabled, asks, busy, canTry } = props;
+  const { onChanged, onSwitch, onAsk, onTry } = props;
   const { description, annotations } = asRecord(tool.definition);
   const { readOnlyHint, destructiveHint } = asRecord(annotations);
   const name = shorten(tool.name, 200);
@@ -43,7 +54,18 @@ function ToolRow({ tool, enabled, asks, busy, canTry, onSwitch, onAsk, onTry }: 
           )}
         </div>
         <p class="muted two-lines">{shorten(asText(description), 400)}</p>
+        <p class="muted two-lines">{swapsNames && describeFileParameters(server, tool)}</p>
       </div>
+      {swapsNames && Object.keys(tool.fileParameters).length > 0 && (
+        <DialogButton
+          kind="quiet"
+          icon="attach"
+          label={`Files for ${name}`}
+          dialog={(onClose) => <FileParametersDialog {...{ server, tool, onChanged, onClose }} />}
+        >
+          <span class="optional">Files</span>
+        </DialogButton>
+      )}
       <Checkbox label={`Always ask before ${name}`} checked={asks} onChange={onAsk}>
         Always ask
       </Checkbox>
@@ -59,17 +81,11 @@ function searchedText({ name, alias, definition }: Tool): string {
   return `${name} ${alias} ${asText(asRecord(definition).description)}`;
 }
 
-interface ListProps {
-  server: Server;
-  onChanged: (server: Server) => void;
-}
-
-interface ToolsProps extends ListProps {
-  tools: Tool[];
+interface ToolsProps extends ListProps, Catalogue {
   onTry: (tool: Tool) => void;
 }
 
-function Tools({ server, tools, onChanged, onTry }: ToolsProps) {
+function Tools({ server, tools, fileDelivery, onChanged, onTry }: ToolsProps) {
   const search = useSignal("");
   const matches = useMemo(() => matching(tools, search.value, searchedText), [tools, search.value]);
   const disabled = useToolSwitches(server, "disabledTools", onChanged);
@@ -80,7 +96,8 @@ function Tools({ server, tools, onChanged, onTry }: ToolsProps) {
   const row = (tool: Tool) => (
     <ToolRow
       key={tool.alias}
-      tool={tool}
+      {...{ server, tool, onChanged }}
+      swapsNames={fileDelivery === "arguments"}
       enabled={!disabled.listed.has(tool.name)}
       asks={asking.listed.has(tool.name)}
       busy={disabled.busy || asking.busy}
@@ -105,6 +122,7 @@ function Tools({ server, tools, onChanged, onTry }: ToolsProps) {
           All off
         </Button>
       </div>
+      <DeliveryNote delivery={fileDelivery} />
       <Failure message={disabled.error || asking.error} />
       {matches.length === 0 ? (
         <NoMatch noun="tool" />
@@ -145,11 +163,11 @@ export function ToolList({ version, ...props }: ListProps & { version: string })
   return (
     <>
       <Loaded query={query}>
-        {({ tools }) =>
-          tools.length === 0 ? (
+        {(catalogue) =>
+          catalogue.tools.length === 0 ? (
             <NoTools server={server} />
           ) : (
-            <Tools {...props} tools={tools} onTry={setTried} />
+            <Tools {...props} {...catalogue} onTry={setTried} />
           )
         }
       </Loaded>
