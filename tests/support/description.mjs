@@ -7,11 +7,12 @@ function closed(schema) {
   return { ...closedInside(schema), ...(isDescribed && { unevaluatedProperties: false }) };
 }
 
-function closedInside({ $ref, properties, items, oneOf, ...rest }) {
+function closedInside({ $ref, properties, additionalProperties: others, items, oneOf, ...rest }) {
   return {
     ...rest,
     ...($ref && { $ref: $ref.replace("#/components/schemas/", "") }),
     ...(properties && { properties: mapValues(properties, closed) }),
+    ...(others !== undefined && { additionalProperties: others && closed(others) }),
     ...(items && { items: closed(items) }),
     ...(oneOf && { oneOf: oneOf.map(closedInside) }),
   };
