@@ -28,6 +28,7 @@ for (const era of eras) {
       server: "peer",
       tool: "echo",
       arguments: '{"message":"please"}',
+      files: [],
       canRemember: false,
       chatId: null,
       messageId: null,

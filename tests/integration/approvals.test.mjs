@@ -62,6 +62,7 @@ test("an untrusted server's call waits, in plain sight, until a person allows it
     tool: "echo",
     arguments: '{"message":"hi"}',
     argumentBytes: 16,
+    files: [],
     canRemember: true,
     chatId: chat.id,
     messageId: turn.calls[0].id,

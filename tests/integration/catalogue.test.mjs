@@ -67,7 +67,13 @@ test("Discover refreshes the cache on the same session", async (t) => {
   const mock = await addChangedServer(t);
   const found = await gateway.act("peer", "discover");
   assert.deepEqual(found.tools, [
-    { name: "new", alias: "mcp__peer__new", enabled: true, definition: tool("new") },
+    {
+      name: "new",
+      alias: "mcp__peer__new",
+      enabled: true,
+      definition: tool("new"),
+      fileParameters: {},
+    },
   ]);
   assert.deepEqual([found.resources, found.resourceTemplates, found.prompts], [[], [], []]);
   assert.deepEqual(await listed(), ["new"]);

@@ -7,7 +7,8 @@ import { buffer } from "node:stream/consumers";
 import test from "node:test";
 import { assertRefused } from "../support/api.mjs";
 import { assertGoesOn, calling, callOf, chatWithFake, newChat } from "../support/chat.mjs";
-import { textResult } from "../support/content.mjs";
+import { pixel, textResult } from "../support/content.mjs";
+import { assertHolds } from "../support/files.mjs";
 import { startGateway } from "../support/gateway.mjs";
 import { read } from "../support/http.mjs";
 import { startMock } from "../support/mock.mjs";
@@ -15,15 +16,11 @@ import { startFilesystem } from "../support/official-servers.mjs";
 import { providerKinds } from "../support/provider.mjs";
 
 const shownTextBytes = 64 * 1024;
+const previewBytes = 4 * 1024;
 const gateway = await startGateway(test);
 const { admin } = gateway;
 const mock = await gateway.add(test, "peer", startMock(), { isTrusted: true });
 
-/** A picture of one pixel. Decoders ignore what follows its end. */
-const pixel = Buffer.from(
-  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
-  "base64",
-);
 const photo = Buffer.concat([pixel, randomBytes(400_000)]);
 
 function media(type, mimeType, bytes) {
@@ -41,14 +38,6 @@ async function receive(t, result, options, settings) {
   assert.deepEqual(await fake.chat.messages(), turn.messages);
   const request = fake.provider.lastRequest;
   return { ...fake, turn, card: turn.calls[0], request, told: request.results[0].text };
-}
-
-/** Demands that a file downloads as these bytes, and gives the response's headers. */
-async function assertHolds(chat, file, bytes) {
-  const response = await chat.open(`/files/${file.id}`);
-  assert.ok((await buffer(response)).equals(bytes), `The file ${file.name} was changed`);
-  assert.equal(file.size, bytes.length);
-  return response.headers;
 }
 
 function assertNoBase64({ messages }) {
@@ -269,12 +258,12 @@ test("7,000 characters arrive whole", async (t) => {
 test("a text of 3 MiB becomes a file, and the model gets its start and is told so", async (t) => {
   const text = '中文 "quoted"\n'.repeat(200_000);
   const { chat, card, told } = await receive(t, textResult(text));
-  const [{ text: start, file }] = card.content;
-  assert.ok(text.startsWith(start.replace(/…$/, "")) && start.length > 10_000);
+  const [{ text: start, file, isCut }] = card.content;
+  assert.ok(isCut && text.startsWith(start.replace(/…$/, "")) && start.length > 10_000);
   assert.ok(Buffer.byteLength(start) <= shownTextBytes + 3);
   await assertHolds(chat, file, Buffer.from(text));
-  assert.ok(told.includes(start) && told.includes(file.name));
-  assert.ok(Buffer.byteLength(told) < shownTextBytes + 1000);
+  assert.ok(told.includes(start.slice(0, 2500)) && told.includes(file.name));
+  assert.ok(Buffer.byteLength(told) < previewBytes + 1000);
 });
 
 test("structured data that is too long becomes a file", async (t) => {

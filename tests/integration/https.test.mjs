@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { X509Certificate } from "node:crypto";
 import { writeFile } from "node:fs/promises";
-import { networkInterfaces } from "node:os";
 import { join } from "node:path";
 import test from "node:test";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { addAddress } from "../support/addresses.mjs";
 import { Api, assertRefused } from "../support/api.mjs";
 import { createAuthority } from "../support/certificates.mjs";
 import { own } from "../support/cleanup.mjs";
@@ -21,14 +21,6 @@ import { output, run } from "../support/process.mjs";
 
 const address = "10.77.0.1";
 const laterAddress = "10.77.0.2";
-
-async function addAddress(added) {
-  const advice = "These tests need a network namespace of their own: use toolchains/test.sh";
-  assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], advice);
-  const change = (verb) => output(["ip", "address", verb, `${added}/32`, "dev", "lo"]);
-  await change("replace");
-  return { stop: () => change("delete") };
-}
 
 await own(test, addAddress(address));
 const gateway = await startGateway(test, { listen: `${address}:0` });

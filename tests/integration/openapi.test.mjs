@@ -5,6 +5,7 @@ import { assertRefused } from "../support/api.mjs";
 import { addProvider, calling, callOf, create, decide, newChat } from "../support/chat.mjs";
 import { own } from "../support/cleanup.mjs";
 import { Description } from "../support/description.mjs";
+import { upload } from "../support/files.mjs";
 import { startGateway } from "../support/gateway.mjs";
 import { startMock } from "../support/mock.mjs";
 
@@ -35,6 +36,7 @@ async function startTurn(t) {
   await gateway.add(t, "peer", startMock({ calls }));
   provider.script(calling(callOf("echo")));
   const chat = await newChat(admin);
+  await upload(chat, "sketch.bin", Buffer.alloc(1));
   const turn = await chat.start("Draw");
   return { provider, chat, turn, approval: await turn.approval() };
 }
@@ -87,8 +89,11 @@ const inputs = {
   bindServer: { isOn: false },
   answerApproval: { decision: "decline" },
   sendMessage: { text: "Hello" },
+  uploadFile: "Any bytes",
   createToken: { name: "added", scope: "api" },
 };
+
+const queries = { uploadFile: "?name=notes.txt" };
 
 /** These are only seen to refuse an empty object. */
 const lackInput = ["signIn", "setUp", "uploadCertificate"];
@@ -115,7 +120,7 @@ test("only the way in is public", () => {
 for (const operation of operations) {
   const { method, template, operationId, requestBody } = operation;
   test(`${method} ${template} is as described`, async (t) => {
-    const path = await concretePath(t, template);
+    const path = (await concretePath(t, template)) + (queries[operationId] ?? "");
     const body = requestBody && (inputs[operationId] ?? {});
     if (!isPublic(operation)) {
       for (const [api, status] of [
@@ -131,7 +136,7 @@ for (const operation of operations) {
     described.assertAnswer(operation, answer);
     if (!lackInput.includes(operationId)) {
       assert.ok(answer.status < 300, `${answer.status} ${answer.text}`);
-      if (body) {
+      if (typeof body === "object") {
         described.assertFits(body, requestBody.content["application/json"].schema);
       }
     }

@@ -33,6 +33,7 @@ test("a new server has safe defaults", async (t) => {
     scope: "shared",
     allowUnconfined: false,
     memoryLimitMib: 512,
+    fileParameters: {},
   });
 });
 
@@ -128,6 +129,11 @@ test("bad settings are refused, and the field is named", async () => {
     ["callTimeoutSeconds", 0, /timeout/i],
     ["catalogueSeconds", "300", /catalogueSeconds/],
     ["hostNames", ["not a name"], /name/i],
+    ["fileQuotaMib", 1.5, /quota/i],
+    ["fileQuotaMib", -1, /quota/i],
+    ["fileRetentionDays", 0, /retention/i],
+    ["fileAddress", "files.office.test", /address/i],
+    ["fileAddress", "ftp://files.office.test", /address/i],
     ["colour", "blue", /colour/],
   ]) {
     assertRefused(await admin.request("PATCH", "/settings", { [field]: value }), 400, cause);

@@ -1,26 +1,34 @@
 import { once } from "node:events";
 import http from "node:http";
 import https from "node:https";
+import { pipeline, Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { within } from "./wait.mjs";
 
 /**
  * Sends a request on a connection of its own, and gives the response with its body unread.
- * Unlike `fetch`, it sends any header and follows no redirect. Other options are Node's
- * (`ca`, `socketPath`, `localAddress`, `signal`).
+ * Unlike `fetch`, it sends any header and follows no redirect. A `body` that is a stream goes in
+ * chunks, unless a header states its length. Other options are Node's (`ca`, `socketPath`,
+ * `localAddress`, `signal`).
  */
 export function open(url, { body, headers = {}, ...options } = {}) {
   const client = url.startsWith("https:") ? https : http;
   const given = Object.entries(headers).filter(([, value]) => value !== undefined);
   const allHeaders = { connection: "keep-alive", ...Object.fromEntries(given) };
-  if (body !== undefined && !allHeaders["transfer-encoding"]) {
+  const isStream = body instanceof Readable;
+  if (body !== undefined && !isStream && !allHeaders["transfer-encoding"]) {
     allHeaders["content-length"] ??= Buffer.byteLength(body);
   }
   return new Promise((resolve, reject) => {
     const outgoing = client.request(url, { agent: false, headers: allHeaders, ...options });
     outgoing.on("response", resolve);
     outgoing.on("error", reject);
-    outgoing.end(body);
+    if (isStream) {
+      outgoing.flushHeaders();
+      pipeline(body, outgoing, (error) => error && reject(error));
+    } else {
+      outgoing.end(body);
+    }
   });
 }
 
@@ -36,12 +44,12 @@ export async function read(response) {
   };
 }
 
-export function request(url, options) {
-  return within(`an answer from ${url}`, open(url, options).then(read));
+export function request(url, { timeoutMs, ...options } = {}) {
+  return within(`an answer from ${url}`, open(url, options).then(read), timeoutMs);
 }
 
-/** Makes a Node server listen on loopback. `drop()` cuts its connections; `stop()` also closes it. */
-export async function listen(server, port = 0) {
+/** Makes a Node server listen. `drop()` cuts its connections; `stop()` also closes it. */
+export async function listen(server, port = 0, host = "127.0.0.1") {
   const sockets = new Set();
   server.on("connection", (socket) => {
     sockets.add(socket);
@@ -51,7 +59,7 @@ export async function listen(server, port = 0) {
   });
   await new Promise((resolve, reject) => {
     server.once("error", reject);
-    server.listen(port, "127.0.0.1", resolve);
+    server.listen(port, host, resolve);
   });
   function drop() {
     return Promise.all([...sockets].map((socket) => once(socket.destroy(), "close")));

@@ -14,7 +14,6 @@ export const mockKinds = [
 ];
 
 const serverInfo = { name: "mock", version: "4.5.6" };
-const capabilities = { tools: { listChanged: true } };
 
 /**
  * An upstream whose every byte a test can choose. Each field can be given to `startMock`, or be
@@ -23,6 +22,9 @@ const capabilities = { tools: { listChanged: true } };
 class Mock {
   transport = "json";
   era = "legacy";
+  /** The address that it listens on, over HTTP. */
+  host = "127.0.0.1";
+  capabilities = { tools: { listChanged: true } };
   /** What `initialize` answers with. */
   version = legacyVersion;
   tools = [tool("echo"), tool("hold")];
@@ -102,6 +104,7 @@ class Mock {
   }
 
   #wellBehaved() {
+    const { capabilities } = this;
     const hints = this.era === "modern" ? { ttlMs: 0, cacheScope: "private" } : {};
     const common = {
       "tools/list": (exchange) => exchange.result({ tools: this.tools, ...hints }),

@@ -62,6 +62,14 @@ export async function serveModernHttp(factory) {
   };
 }
 
+/** The same over "http" or "stdio". */
+export function serveModern(transport, factory) {
+  function onChildStart(socket) {
+    serveStdio(factory, { legacy: "reject", transport: new StdioServerTransport(socket, socket) });
+  }
+  return transport === "http" ? serveModernHttp(factory) : serveAsChild(onChildStart);
+}
+
 /**
  * A modern-only server on the official SDK, over "http" or "stdio". Its tools are `echo`, `hold`
  * (reports progress, then waits to be cancelled; counted in `seen`), `locate` and `primes`.
@@ -80,12 +88,7 @@ export async function startModernServer(transport) {
     added.forEach(register);
     return newest;
   }
-  function onChildStart(socket) {
-    serveStdio(factory, { legacy: "reject", transport: new StdioServerTransport(socket, socket) });
-  }
-  const served = await (transport === "http"
-    ? serveModernHttp(factory)
-    : serveAsChild(onChildStart));
+  const served = await serveModern(transport, factory);
   function addTool(name) {
     added.push(name);
     if (transport === "http") {

@@ -93,8 +93,8 @@ export async function serveHttp(mock, tls) {
   }
   const server = tls ? https.createServer(tls, onRequest) : http.createServer(onRequest);
   server.keepAliveTimeout = 0;
-  const listener = await listen(server);
-  const url = `${tls ? "https" : "http"}://127.0.0.1:${listener.port}/mcp`;
+  const listener = await listen(server, 0, mock.host);
+  const url = `${tls ? "https" : "http"}://${mock.host}:${listener.port}/mcp`;
   return { ...listener, config: { url } };
 }
 

@@ -1,8 +1,9 @@
 // A stdio server whose tools report what a child can see and do. It imports no other file, since
 // a confined child may see none.
 import { once } from "node:events";
-import { readdir, readFile, writeFile } from "node:fs/promises";
+import { readdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { connect } from "node:net";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 
 const kept = [];
@@ -11,6 +12,10 @@ const probes = {
   environment: () => process.env,
   read: ({ path }) => readFile(path, "utf8"),
   write: ({ path }) => writeFile(path, "written by the child"),
+  writeBeside: ({ path, name }) => writeFile(join(dirname(path), name), "added by the child"),
+  linkBeside: ({ path, name, target }) => symlink(target, join(dirname(path), name)),
+  /** As a list, since Patchbay cuts the folder of a chat's files out of a result. */
+  split: ({ path }) => path.split("/"),
   async connect({ path }) {
     const socket = connect(path);
     await once(socket, "connect");
