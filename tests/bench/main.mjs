@@ -5,9 +5,9 @@ import { parseArgs } from "node:util";
 import { Process } from "../support/process.mjs";
 import { describeHost, leaveProductCore, requirePrivateNetwork } from "./host.mjs";
 import { report } from "./report.mjs";
-import { agentLoops, gateways, rows } from "./rows.mjs";
+import { agentLoops, fileStores, gateways, rows } from "./rows.mjs";
 
-const allProducts = { ...gateways, ...agentLoops };
+const allProducts = { ...gateways, ...agentLoops, ...fileStores };
 
 const { values: options } = parseArgs({
   options: {

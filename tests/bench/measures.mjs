@@ -128,6 +128,16 @@ export function peakMemory(work, { connections, bytesPerSecond, path }) {
   return fromFreshStarts(1, measure, path);
 }
 
+/** Milliseconds of CPU for doing the work once, in a new process with an empty database. */
+export function cpuOnce(work) {
+  return fromFreshStarts(Number.POSITIVE_INFINITY, async (rig) => {
+    await rig.start(1);
+    const before = cpuMicroseconds(rig.pid);
+    await rig.load(work);
+    return (cpuMicroseconds(rig.pid) - before) / 1000;
+  });
+}
+
 /** Resident MiB, a while after the first call. */
 export const idleMemory = fromFreshStarts(3, async (rig) => {
   await rig.start(1);

@@ -4,16 +4,25 @@ import { stat } from "node:fs/promises";
 import { firstLoadBytes, sizeTargets } from "../release/sizes.mjs";
 import { startPatchbay } from "../support/patchbay.mjs";
 import { defaultBinary } from "../support/paths.mjs";
-import { cpuPerAnswer, idleMemory, peakMemory, startTime } from "./measures.mjs";
+import { cpuOnce, cpuPerAnswer, idleMemory, peakMemory, startTime } from "./measures.mjs";
 import { mebibyte } from "./payloads.mjs";
 import { McpHub } from "./products/mcp-hub.mjs";
 import { Nginx } from "./products/nginx.mjs";
 import { NodeSdks } from "./products/node-sdks.mjs";
-import { Patchbay, PatchbayChat } from "./products/patchbay.mjs";
-import { agentTurn, echo, fetchProse, fetchRecords, listCatalogue } from "./work.mjs";
+import { Patchbay, PatchbayChat, PatchbayFiles } from "./products/patchbay.mjs";
+import { SqliteShell } from "./products/sqlite-shell.mjs";
+import {
+  agentTurn,
+  echo,
+  fetchProse,
+  fetchRecords,
+  listCatalogue,
+  storeAndServe,
+} from "./work.mjs";
 
 export const gateways = { patchbay: Patchbay, nginx: Nginx, "mcp-hub": McpHub };
 export const agentLoops = { patchbay: PatchbayChat, "node-sdks": NodeSdks };
+export const fileStores = { patchbay: PatchbayFiles, sqlite3: SqliteShell };
 
 function ofPatchbayAlone(measure) {
   return ({ products }) => {
@@ -92,6 +101,14 @@ export const rows = {
     }),
     peer: "node-sdks",
     atMost: 1 / 5,
+  },
+  file: {
+    title: "CPU for storing and serving a 100 MiB file",
+    unit: "ms",
+    products: fileStores,
+    measure: cpuOnce(storeAndServe(100 * mebibyte)),
+    peer: "sqlite3",
+    atMost: 2,
   },
   turns: {
     title: "Peak resident memory, 100 turns at once",

@@ -1,6 +1,7 @@
 // The requests that are measured. Each takes a product and one of its callers, and checks the
 // whole answer.
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { textOf } from "../support/content.mjs";
 import { results, toolLists } from "./payloads.mjs";
 import { answerOf, promptOf } from "./turn-script.mjs";
@@ -58,5 +59,14 @@ export function agentTurn(group = 1) {
     orders += 1;
     const order = orders;
     assert.equal(await caller.ask(promptOf(order, group)), answerOf(order));
+  };
+}
+
+/** Stores a file and reads it back. Every product gets the same random bytes. */
+export function storeAndServe(size) {
+  let bytes;
+  return async (_, caller) => {
+    bytes ??= randomBytes(size);
+    assert.ok(bytes.equals(await caller.storeAndServe(bytes)), "The file was changed");
   };
 }

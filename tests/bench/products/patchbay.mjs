@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { Agent } from "node:http";
 import { Api } from "../../support/api.mjs";
 import { newChat } from "../../support/chat.mjs";
+import { download, upload } from "../../support/files.mjs";
 import { startPatchbay } from "../../support/patchbay.mjs";
 import { StreamableCaller } from "../callers.mjs";
 import { listening, onProductCore } from "../host.mjs";
@@ -12,6 +13,8 @@ const url = `http://127.0.0.1:${port}`;
 
 /** Patchbay as it ships, through the merged endpoint: token, policy and audit are always on. */
 export class Patchbay {
+  /** Of the callers' token. */
+  scope = "mcp";
   #patchbay;
   #announced;
   #lastAuditId = 0;
@@ -26,7 +29,7 @@ export class Patchbay {
 
   /** Makes Patchbay ready for the callers, and gives their token. */
   admit() {
-    return this.#patchbay.createToken("bench");
+    return this.#patchbay.createToken("bench", this.scope);
   }
 
   async start() {
@@ -60,6 +63,7 @@ export class Patchbay {
 
 /** Patchbay's chat, through the API. Each turn is a new chat, which is stored and indexed. */
 export class PatchbayChat extends Patchbay {
+  scope = "api";
   #lastPrompt;
 
   async admit() {
@@ -67,8 +71,7 @@ export class PatchbayChat extends Patchbay {
     await this.admin.post("/providers", { name: "bench", ...provider, models: [{ id: model.id }] });
     await this.admin.patch("/agents/Assistant", { instructions });
     await this.admin.patch("/servers/bench", { isTrusted: true });
-    const { token } = await this.admin.post("/tokens", { name: "bench", scope: "api" });
-    return token;
+    return super.admit();
   }
 
   connect() {
@@ -90,5 +93,19 @@ export class PatchbayChat extends Patchbay {
     const [number] = /\d+/.exec(this.#lastPrompt);
     const { chats } = await this.admin.get(`/chats?q=${number}`);
     assert.ok(chats.length > 0, "The last turn must be found by a search");
+  }
+}
+
+/** A chat's files, through the API. */
+export class PatchbayFiles extends Patchbay {
+  scope = "api";
+
+  async connect() {
+    const chat = await newChat(new Api(url).withToken(this.token));
+    async function storeAndServe(bytes) {
+      const served = await download(chat, await upload(chat, "random.bin", bytes));
+      return served.bytes;
+    }
+    return { storeAndServe, stop() {} };
   }
 }
