@@ -89,6 +89,7 @@ std::vector<Api::Route> Api::make_routes() {
       {"GET", "/chats/{}/events", administrator, to(messages, &MessageRoutes::follow)},
       {"GET", "/chats/{}/export", administrator, to(messages, &MessageRoutes::export_chat)},
       {"GET", "/chats/{}/files", administrator, to(files, &FileRoutes::list)},
+      {"GET", "/chats/{}/room", administrator, to(files, &FileRoutes::check_room)},
       {"POST", "/chats/{}/files", administrator, to(files, &FileRoutes::upload), true},
       {"GET", "/chats/{}/files/{}", administrator, to(files, &FileRoutes::download)},
       {"DELETE", "/chats/{}/files/{}", administrator, to(files, &FileRoutes::remove)},

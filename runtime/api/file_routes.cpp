@@ -47,7 +47,20 @@ Handled FileRoutes::list(Request* request) {
   }
 }
 
+Handled FileRoutes::check_room(Request* request) {
+  const auto bytes = request->number("size", 0);
+  const auto chat =
+      bytes ? co_await chats_.open(request->principal.user_id, request->id()) : fail(bytes);
+  if (!chat) {
+    co_return fail(chat);
+  }
+  files::FileWriter writer(files_, request->principal.user_id);
+  const Result<> fits = co_await writer.expect(bytes->value_or(0));
+  co_return fits ? request->respond_empty() : fits;
+}
+
 Handled FileRoutes::upload(Request* request) {
+  request->exchange->hear_out();
   const auto name = files::clean_name(request->query("name").value_or(""));
   const auto chat =
       name ? co_await chats_.open(request->principal.user_id, request->id()) : fail(name);

@@ -12,6 +12,7 @@ class FileRoutes {
       : chats_(chats), archive_(archive), files_(files) {}
 
   Handled list(Request* request);
+  Handled check_room(Request* request);
   Handled upload(Request* request);
   Handled download(Request* request);
   Handled remove(Request* request);

@@ -30,6 +30,7 @@ Handled GrantRoutes::serve(net::HttpExchange* exchange) {
     co_return fail(grant);
   }
   exchange->mark_authenticated();
+  exchange->hear_out();
   const std::string_view path = head.path();
   std::string name =
       net::decode_segment(path.substr(std::min(path.size(), grants_root.size() + 1))).value_or("");

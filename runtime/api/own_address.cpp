@@ -2,6 +2,7 @@
 
 #include "api/grant_routes.hpp"
 #include "net/tls/names.hpp"
+#include "net/url.hpp"
 
 namespace patchbay::api {
 
@@ -21,8 +22,11 @@ chat::FileAddress OwnAddress::locate(std::string_view local_address) const {
     found.is_out_of_reach = listener_.address().is_loopback() && !toward.is_loopback();
   }
   found.url.append(grants_root) += '/';
+  // The administrator's address may be that of a proxy, with a certificate of its own.
+  const auto url = net::Url::parse(found.url);
   if (const auto& identity = certificates_.identity();
-      identity && found.url.starts_with("https:")) {
+      identity && url && url->origin.is_secure &&
+      std::ranges::contains(identity->names, url->origin.host)) {
     found.ca_pem = identity->ca_pem;
   }
   return found;

@@ -15,10 +15,7 @@ Task<Result<>> receive_file(net::HttpExchange* exchange, MemoryBudget* budget,
     if (!piece) {
       co_return fail(piece);
     }
-    writer->append(*piece);
-    if (writer->full()) {
-      written = co_await writer->flush();
-    }
+    written = co_await writer->write(*piece);
   }
   co_return written ? co_await writer->flush() : written;
 }

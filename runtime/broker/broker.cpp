@@ -263,6 +263,10 @@ Task<Result<mcp::Answer>> Broker::run(const ToolCall* call, const Target* target
     if (client && call->chat != nullptr) {
       handover = co_await watch->pause_for(call->chat->files->hand_over(target, stop));
     }
+    if (handover && handover->arguments != nullptr && !tool.mirrored_arguments.empty()) {
+      mirrored = co_await mcp::read_mirrored_values(tool.mirrored_arguments, handover->arguments);
+      handover = mirrored ? handover : fail(mirrored);
+    }
     if (const Result<> ready = handover ? check_policy() : fail(handover); !ready) {
       co_return fail(ready);
     }

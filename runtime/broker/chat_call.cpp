@@ -57,10 +57,11 @@ Task<> route_for_files(const ChatCall* call, std::int64_t chat_id, Target* targe
   CallFiles::Needs needs = co_await call->files->survey(target);
   target->file_names = std::move(needs.names);
   const Scope own = Scope::of_chat(chat_id);
-  target->is_own_session =
-      target->delivery == FileDelivery::binding || needs.stages || target->server->has_served(own);
-  if (target->is_own_session) {
-    target->upstream->freshen();
+  target->upstream->freshen();
+  if (needs.job_session && !needs.stages) {
+    target->upstream = std::move(needs.job_session);
+  } else if (target->delivery == FileDelivery::binding || needs.stages ||
+             target->server->has_served(own)) {
     target->upstream = target->server->upstream(own);
   }
 }
@@ -87,7 +88,7 @@ Task<Result<mcp::Answer>> send_for_chat(const ChatCall* call, const Target* targ
   }
   const std::string state = reader.task();
   const RunningTask task{target->server->record().id, RawJson(state).string("taskId").value_or(""),
-                         target->is_own_session};
+                         target->upstream->is_chats_own()};
   if (task.id.empty()) {
     co_return fail(Fault::upstream, "The server started a task, but did not name it.");
   }

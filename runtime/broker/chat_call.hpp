@@ -23,7 +23,6 @@ struct Target {
   // For a chat's call.
   FileDelivery delivery = FileDelivery::arguments;
   std::string binding_tool;
-  bool is_own_session = false;
   std::vector<std::string> file_names;
 };
 
@@ -31,8 +30,9 @@ struct Target {
 class CallFiles {
  public:
   struct Needs {
-    std::vector<std::string> names;  ///< Of the files that the call will see.
-    bool stages = false;             ///< Some go by path, so it takes the chat's own child.
+    std::vector<std::string> names;         ///< Of the files that the call will see.
+    bool stages = false;                    ///< Some go by path, so it takes the chat's own child.
+    std::shared_ptr<Upstream> job_session;  ///< Null unless it polls a job.
   };
 
   struct Handover {

@@ -36,6 +36,7 @@ void FileMask::hide_address(std::string_view url) {
 
 void FileMask::hide_folder(std::string_view folder) {
   hide(std::string(folder) + '/', "");
+  hide(folder, ".");
 }
 
 void FileMask::hide(std::string_view text, std::string_view stand_in) {
@@ -68,7 +69,8 @@ std::size_t FileMask::mask_start(std::string_view text, std::size_t end,
   }
   std::size_t done = 0;
   while (true) {
-    Find& first = *std::ranges::min_element(finds, {}, &Find::next);
+    Find& first = *std::ranges::min_element(
+        finds, {}, [](const Find& find) { return std::pair(find.next, -std::ssize(find.text)); });
     if (first.next >= end) {
       break;
     }

@@ -40,8 +40,7 @@ const std::shared_ptr<const Catalogue>& Upstream::catalogue() {
 }
 
 bool Upstream::lists_tools() const {
-  return scope_.sharing != storage::Sharing::chat ||
-         server_->record.connection.sharing == storage::Sharing::chat;
+  return !is_chats_own() || server_->record.connection.sharing == storage::Sharing::chat;
 }
 
 void Upstream::freshen() {
@@ -168,14 +167,13 @@ Task<Result<>> Upstream::connect_and_list(Attempt* attempt) {
     co_return cancelled();
   }
   if (!client_) {
-    const bool is_chats_own = scope_.sharing == storage::Sharing::chat;
     const bool shares_caches =
-        is_chats_own && server_->record.connection.sharing == storage::Sharing::shared;
+        is_chats_own() && server_->record.connection.sharing == storage::Sharing::shared;
     Connector::Order order{
         .connection = server_->record.connection,
         .home_name = scope_.home_name(server_->record.id),
         .cache_home_name = shares_caches ? Scope().home_name(server_->record.id) : "",
-        .staging = is_chats_own ? &staging_ : nullptr,
+        .staging = is_chats_own() ? &staging_ : nullptr,
         .tenant = shared_from_this(),
         .observer = observer()};
     auto client = co_await services_.connector.connect(std::move(order), stop);

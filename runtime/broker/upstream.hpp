@@ -98,6 +98,8 @@ class Upstream final : public std::enable_shared_from_this<Upstream>, public Chi
   /// That of a chat's own child, once it has been started.
   [[nodiscard]] const net::Place& staging() const { return staging_; }
 
+  [[nodiscard]] bool is_child() const { return server_->record.connection.url.empty(); }
+  [[nodiscard]] bool is_chats_own() const { return scope_.sharing == storage::Sharing::chat; }
   [[nodiscard]] bool has_ever_connected() const { return connected_at_ != Clock::time_point(); }
 
   /// The open session, or null.
@@ -156,7 +158,6 @@ class Upstream final : public std::enable_shared_from_this<Upstream>, public Chi
   void on_tools_changed();
   void on_closed();
   [[nodiscard]] bool is_waking() const { return is_child() && catalogue_ && attempt_ && !client_; }
-  [[nodiscard]] bool is_child() const { return server_->record.connection.url.empty(); }
 
   [[nodiscard]] bool lists_tools() const;
   [[nodiscard]] bool ends_when_idle() const { return is_child() || !lists_tools(); }

@@ -127,17 +127,16 @@ Task<Result<MessageRecord>> Chats::send(std::shared_ptr<OpenChat> chat, Sending 
   if (chat->turn) {
     co_return fail(Fault::conflict, "This chat is still answering. Wait for it, or stop it.");
   }
-  auto choice = choose_model(*chat);
+  auto question = co_await prepare_question(&parts_.archive, chat.get(), std::move(sending.text),
+                                            sending.replaces);
+  auto choice = question ? choose_model(*chat) : fail(question);
   if (!choice) {
     co_return fail(choice);
   }
-  auto message = co_await store_question(&parts_.archive, chat.get(), std::move(sending.text),
-                                         sending.replaces);
-  if (!message) {
-    co_return message;
-  }
+  MessageRecord message =
+      co_await store_question(&parts_.archive, chat.get(), std::move(*question));
   chat->turn = std::make_shared<Turn>();
-  chat->turn->note_stored(*message);
+  chat->turn->note_stored(message);
   if (is_draining_) {
     chat->turn->suspend();
   }
@@ -145,7 +144,7 @@ Task<Result<MessageRecord>> Chats::send(std::shared_ptr<OpenChat> chat, Sending 
                              std::move(sending.user), std::move(sending.token)},
                             std::move(*ticket), run_agent));
   if (sending.replaces) {
-    co_await parts_.grants.revoke({chat->id(), *sending.replaces, message->id});
+    co_await parts_.grants.revoke({chat->id(), *sending.replaces, message.id});
   }
   co_return message;
 }

@@ -3,22 +3,12 @@
 #include <algorithm>
 
 #include "chat/job_signs.hpp"
-#include "chat/room.hpp"
-#include "core/text.hpp"
-#include "files/parameter_forms.hpp"
-#include "net/url.hpp"
 
 namespace patchbay::chat {
 namespace {
 
 using broker::FileDelivery;
 using storage::FileForm;
-using storage::FileRecord;
-
-std::optional<FileForm> form_in(const storage::FileForms& forms, const std::string& parameter) {
-  const auto found = forms.find(parameter);
-  return found == forms.end() ? std::nullopt : std::optional(found->second);
-}
 
 std::string as_rfc_3339(std::chrono::system_clock::time_point time) {
   const std::time_t seconds = std::chrono::system_clock::to_time_t(time);
@@ -75,36 +65,14 @@ Task<Courier::Needs> Courier::survey(const broker::Target* target) {
     co_await context_.services.archive.run(look_up);
   }
   if (target->delivery == FileDelivery::arguments && !mentions_.empty()) {
-    choose_forms(*target);
+    doubt_ = choose_forms(target->server->record(), *target->tool, mentions_);
   }
   for (const Mention& mention : mentions_) {
     names.insert(mention.file.name);
   }
-  co_return Needs{.names{names.begin(), names.end()}, .stages = uses(FileForm::path)};
-}
-
-void Courier::choose_forms(const broker::Target& target) {
-  const storage::ServerRecord& server = target.server->record();
-  const auto chosen = server.file_parameters.find(target.tool->name);
-  const storage::FileForms evident = files::parameter_forms(target.tool->input_schema());
-  for (auto& [argument, file, form] : mentions_) {
-    const auto set = chosen == server.file_parameters.end()
-                         ? std::nullopt
-                         : form_in(chosen->second, argument.parameter);
-    form = set.value_or(form_in(evident, argument.parameter).value_or(FileForm::name));
-    const bool is_unreachable = form == FileForm::path && !server.connection.url.empty();
-    if (is_unreachable || (form == FileForm::name && !set)) {
-      form = FileForm::name;
-      doubt_ = std::format(
-          "The tool was given only the name of {}, since {}. The administrator can set what the "
-          "parameter \"{}\" takes, on the server's page",
-          file.name,
-          is_unreachable ? "a remote server cannot open a path on this machine"
-                         : "its schema does not say in what form it takes a file",
-          printable(argument.parameter));
-    }
-  }
-  std::erase_if(mentions_, [](const Mention& mention) { return mention.form == FileForm::name; });
+  co_return Needs{.names{names.begin(), names.end()},
+                  .stages = uses(FileForm::path),
+                  .job_session = job ? job->session.lock() : nullptr};
 }
 
 bool Courier::uses(FileForm form) const {
@@ -116,6 +84,10 @@ void Courier::join(std::shared_ptr<Grant> grant) {
   ++grant_->calls;
   grant_->record.message_id = message_id_;
   grant_->written_files = 0;
+  if (session_) {
+    grant_->session = session_;
+    grant_->hold.emplace(session_);
+  }
 }
 
 void Courier::recover() {
@@ -124,33 +96,40 @@ void Courier::recover() {
   }
 }
 
-void Courier::open_grant(const broker::Target& target) {
-  const bool is_aware = target.delivery != FileDelivery::arguments;
-  if (auto job = job_.lock(); job && grants_.of_message(job->record.message_id) == job) {
+void Courier::open_grant(bool is_aware) {
+  if (auto job = job_.lock(); job && !job->ended.stop_requested()) {
     join(std::move(job));
   } else if (is_aware || uses(FileForm::link) || uses(FileForm::path)) {
-    join(grants_.add({.server_id = target.server->record().id, .may_write = is_aware},
-                     context_.chat));
-  } else {
-    return;
+    join(grants_.add({.server_id = server_id_, .may_write = is_aware}, context_.chat));
   }
-  grant_->session.emplace(target.upstream);
   for (const Mention& mention : mentions_) {
     if (is_aware || mention.form == FileForm::link) {
       grant_->record.file_ids.insert(mention.file.id);
     }
   }
+  if (uses(FileForm::path) && !grant_->folder) {
+    const auto& [on_host, for_child] = session_->staging();
+    grant_->folder.emplace(context_.services.files, context_.services.spools.disk, on_host,
+                           for_child);
+  }
+  if (grant_ && grant_->folder) {
+    mask_.hide_folder(grant_->folder->seen_path().native());
+  }
 }
 
-Result<FileAddress> Courier::locate(const broker::Target& target) {
-  FileAddress address =
-      grants_.locate(*grant_, target.upstream->client()->transport().local_address());
+Result<FileAddress> Courier::locate() {
+  FileAddress address = grants_.locate(*grant_, session_->client()->transport().local_address());
   if (address.is_out_of_reach && !mentions_.empty()) {
     return fail(
         Fault::conflict,
         "The server cannot fetch {}, since Patchbay listens on loopback only. Start it with "
         "--listen on an address that the server can reach, or set the address under Settings.",
         mentions_.front().file.name);
+  }
+  if (uses(FileForm::link) && !address.ca_pem.empty()) {
+    doubt_ =
+        "The tool was given an HTTPS link, which works only if its machine trusts Patchbay's "
+        "certificate. The administrator can install its CA there, or upload another certificate";
   }
   mask_.hide_address(address.url);
   return address;
@@ -172,80 +151,25 @@ Task<Result<Courier::Handover>> Courier::hand_over(const broker::Target* target,
   if (handover_) {
     co_return *handover_;
   }
-  open_grant(*target);
-  if (grant_ && grant_->folder) {
-    mask_.hide_folder((target->upstream->staging().for_child / grant_->folder->name()).string());
-  }
+  session_ = target->upstream;
+  server_id_ = target->server->record().id;
   const bool is_aware = target->delivery != FileDelivery::arguments;
-  const auto address = is_aware || uses(FileForm::link) ? locate(*target) : FileAddress();
+  open_grant(is_aware);
+  const auto address = is_aware || uses(FileForm::link) ? locate() : FileAddress();
   if (!address) {
     co_return fail(address);
   }
-  if (is_aware) {
-    co_return handover_.emplace(nullptr, describe_grant(*address, *target));
+  if (is_aware || mentions_.empty()) {
+    co_return handover_.emplace(nullptr, is_aware ? describe_grant(*address, *target) : "");
   }
-  if (auto swapped =
-          mentions_.empty() ? Result<>() : co_await swap_names(target, address->url, stop);
-      !swapped) {
-    co_return fail(swapped);
-  }
-  co_return handover_.emplace(swapped_ ? &*swapped_ : nullptr);
-}
-
-Task<Result<>> Courier::swap_names(const broker::Target* target, std::string url,
-                                   std::stop_token stop) {
-  std::int64_t bytes = std::ssize(arguments_);
-  for (const auto& [argument, file, form] : mentions_) {
-    bytes += form == FileForm::base64 ? (file.size_bytes + 2) / 3 * 4 : 0;
-    if (std::cmp_greater(bytes, limits::arguments_bytes)) {
-      co_return fail(Fault::too_large,
-                     "The tool takes {} as base64, which passes the limit of {} on arguments.",
-                     file.name, describe_bytes(limits::arguments_bytes));
-    }
-  }
-  Lease lease(context_.services.spools.budget, MemoryBudget::Need::ordinary);
-  if (const Result<> room = co_await await_room_to_read(&lease, stop); !room) {
-    co_return fail(room);
-  }
-  const std::string key = uses(FileForm::link) ? Grants::add_key(*grant_) : "";
-  Spool& spool = swapped_.emplace(context_.services.spools);
-  std::string_view rest = arguments_;
-  for (const auto& [argument, file, form] : mentions_) {
-    Result<std::string> stand_in;
-    if (form == FileForm::link) {
-      stand_in = std::format("{}{}?token={}", url, net::encode_segment(file.name), key);
-    } else if (form == FileForm::path) {
-      stand_in = co_await stage(target, file, stop);
-    }
-    if (!stand_in) {
-      co_return fail(stand_in);
-    }
-    // Up to the string's closing quote, which stays in the rest.
-    std::string text = std::string(rest.data(), argument.json.data()) + json_quote(*stand_in);
-    text.pop_back();
-    rest = {&argument.json.back(), rest.data() + rest.size()};
-    Result<> written = co_await spool.write(text);
-    if (written && form == FileForm::base64) {
-      files::FileReader reader(context_.services.files, file);
-      written = co_await reader.write_base64(&spool);
-    }
-    if (!written) {
-      co_return written;
-    }
-  }
-  co_return co_await spool.write(rest);
-}
-
-Task<Result<std::string>> Courier::stage(const broker::Target* target, FileRecord file,
-                                         std::stop_token stop) {
-  const net::Place staging = target->upstream->staging();
-  if (!grant_->folder) {
-    grant_->folder.emplace(context_.services.files, context_.services.spools.disk, staging.on_host);
-  }
-  const std::filesystem::path folder = staging.for_child / grant_->folder->name();
-  mask_.hide_folder(folder.string());
-  const Result<> added = co_await grant_->folder->add(file, stop);
-  co_return added.transform([&] { return (folder / file.name).string(); });
+  const NameSwap swap{.files = context_.services.files,
+                      .arguments = arguments_,
+                      .mentions = mentions_,
+                      .url = address->url,
+                      .key = uses(FileForm::link) ? Grants::add_key(*grant_) : "",
+                      .folder = uses(FileForm::path) ? &*grant_->folder : nullptr};
+  const Result<> swapped = co_await swap.write(&swapped_.emplace(context_.services.spools), stop);
+  co_return swapped.transform([this] { return handover_.emplace(&*swapped_); });
 }
 
 Task<> Courier::prolong() {
@@ -258,19 +182,34 @@ Task<> Courier::conclude(CallReport* report, bool has_timed_out) {
   if (!doubt_.empty() && report->state == MessageState::error) {
     add_remark(*report, doubt_);
   }
+  // A child must not be stopped, or changed for the chat's own, under a job that has no files.
+  const bool minds_jobs = grant_ || (session_ && session_->is_child());
+  const JobSign sign = minds_jobs ? read_job_sign(report->output) : JobSign();
+  const bool starts_job = report->state == MessageState::done && !sign.id.empty() && !sign.is_over;
+  if (!grant_ && starts_job) {
+    join(grants_.add({.server_id = server_id_}, context_.chat));
+  }
   if (!grant_) {
     co_return;
   }
-  const JobSign sign = read_job_sign(report->output);
   std::string& job = grant_->record.job;
-  job = job.empty() && report->state == MessageState::done ? sign.id : job;
-  if (report->state == MessageState::stopped && !context_.turn->is_suspended) {
-    co_await grants_.revoke({context_.chat->id(), message_id_, message_id_});
-  } else if (has_timed_out || (!job.empty() && !sign.is_over) || grant_->calls > 1) {
+  job = job.empty() && starts_job ? sign.id : job;
+  const bool is_stopped = report->state == MessageState::stopped && !context_.turn->is_suspended;
+  const bool goes_on = has_timed_out || (!job.empty() && !sign.is_over) || grant_->calls > 1;
+  if (!is_stopped) {
+    const bool is_writing = goes_on && (has_timed_out || sign.has_status);
+    const Result<> collected = co_await grants_.collect(
+        grant_.get(), is_writing ? limits::staged_quiet_time : std::chrono::seconds(0),
+        context_.stop());
+    if (!collected) {
+      add_remark(*report, collected.error().message);
+    }
+  }
+  if (goes_on && !is_stopped) {
     report->awaits_files = grant_->record.may_write || grant_->folder;
     co_await grants_.prolong(grant_.get());
-  } else if (const Result<> settled = co_await grants_.settle(grant_); !settled) {
-    add_remark(*report, settled.error().message);
+  } else {
+    co_await grants_.end(grant_);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "broker/chat_call.hpp"
+#include "chat/name_swap.hpp"
 #include "chat/turn_context.hpp"
 
 namespace patchbay::chat {
@@ -43,23 +44,12 @@ class Courier final : public broker::CallFiles {
   Task<> conclude(CallReport* report, bool has_timed_out);
 
  private:
-  /// A place in the arguments where a file is named.
-  struct Mention {
-    files::Argument argument;
-    storage::FileRecord file;
-    storage::FileForm form = storage::FileForm::name;
-  };
-
-  void choose_forms(const broker::Target& target);
   [[nodiscard]] bool uses(storage::FileForm form) const;
   void join(std::shared_ptr<Grant> grant);
-  void open_grant(const broker::Target& target);
-  Result<FileAddress> locate(const broker::Target& target);
+  void open_grant(bool is_aware);
+  Result<FileAddress> locate();
   [[nodiscard]] std::string describe_grant(const FileAddress& address,
                                            const broker::Target& target);
-  Task<Result<>> swap_names(const broker::Target* target, std::string url, std::stop_token stop);
-  Task<Result<std::string>> stage(const broker::Target* target, storage::FileRecord file,
-                                  std::stop_token stop);
 
   TurnContext& context_;
   Grants& grants_;
@@ -72,6 +62,9 @@ class Courier final : public broker::CallFiles {
   /// That of the job that this call polls, until the call is handed over.
   std::weak_ptr<Grant> job_;
   std::shared_ptr<Grant> grant_;
+  /// Where the call was handed over, if it was.
+  std::int64_t server_id_ = 0;
+  std::shared_ptr<broker::Upstream> session_;
   std::optional<Spool> swapped_;
   std::optional<Handover> handover_;
 };

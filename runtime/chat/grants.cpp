@@ -7,6 +7,7 @@
 #include "chat/room.hpp"
 #include "core/crypto.hpp"
 #include "core/log.hpp"
+#include "core/stop.hpp"
 #include "core/text.hpp"
 #include "files/names.hpp"
 
@@ -18,11 +19,6 @@ using std::chrono::milliseconds;
 std::string hash_of(std::string_view key) {
   const Sha256 hash = sha256(key);
   return to_hex({hash.data(), hash.size()});
-}
-
-/// The end of time while a call uses it.
-std::int64_t expiry_of(const std::shared_ptr<Grant>& grant) {
-  return grant->calls > 0 ? INT64_MAX : grant->record.expires_at_ms;
 }
 
 bool is_in_force(const Grant& grant) {
@@ -43,7 +39,7 @@ std::unexpected<Error> no_such_grant() {
 Grants::Grants(const Executor& executor, Parts parts)
     : executor_(executor),
       parts_(std::move(parts)),
-      alarm_(executor, [this] { spawn(executor_, settle_expired()); }) {}
+      alarm_(executor, [this] { spawn(executor_, tend()); }) {}
 
 Result<std::shared_ptr<Grant>> Grants::find(std::string_view key) const {
   auto grant = find_in(grants_, [hash = hash_of(key)](const Grant& each) {
@@ -150,35 +146,40 @@ Task<> Grants::save(Grant* grant) {
   }
 }
 
-Task<Result<>> Grants::keep_staged(Grant* grant, std::string name) {
+Task<Result<>> Grants::keep_staged(Grant* grant, std::string name, std::stop_token stop) {
   Lease lease(parts_.files.budget(), MemoryBudget::Need::ordinary);
-  if (const Result<> room = co_await await_room_to_read(&lease, grant->ended.get_token()); !room) {
+  if (const Result<> room = co_await await_room_to_read(&lease, stop); !room) {
     co_return fail(room);
   }
   files::FileWriter writer(parts_.files, grant->chat->terms.record.user_id);
-  const Result<> read = co_await grant->folder->read(name, &writer);
+  const Result<> read = co_await grant->folder->read(name, &writer, stop);
   const auto kept = read ? co_await keep(grant, &writer, name, "") : fail(read);
   co_return kept ? Result<>() : fail(kept);
 }
 
-Task<Result<>> Grants::settle(std::shared_ptr<Grant> grant) {
-  std::erase(grants_, grant);
+Task<Result<>> Grants::collect(Grant* grant, std::chrono::seconds quiet_time,
+                               std::stop_token stop) {
   Result<> outcome;
-  for (const std::string& name :
-       grant->folder ? co_await grant->folder->list_changed() : std::vector<std::string>()) {
-    if (const Result<> kept = co_await keep_staged(grant.get(), name); !kept) {
+  if (!grant->folder) {
+    co_return outcome;
+  }
+  const Mutex::Lock lock = co_await grant->collecting.lock();
+  std::stop_source either;
+  const StopLink on_stop(stop, either);
+  const StopLink on_end(grant->ended.get_token(), either);
+  for (const std::string& name : co_await grant->folder->take_changed(quiet_time)) {
+    if (const Result<> kept = co_await keep_staged(grant, name, either.get_token()); !kept) {
       outcome = fail(kept.error().fault, "The tool wrote {}, but that could not be kept. {}",
                      printable(name), kept.error().message);
     }
   }
-  co_await end(std::move(grant));
   co_return outcome;
 }
 
 Task<> Grants::end(std::shared_ptr<Grant> grant) {
   std::erase(grants_, grant);
   grant->ended.request_stop();
-  grant->session.reset();
+  grant->hold.reset();
   review();
   if (const std::int64_t id = std::exchange(grant->record.id, 0); id != 0) {
     co_await parts_.archive.run([&] { parts_.archive.jobs.remove_grant(id); });
@@ -196,32 +197,57 @@ Task<> Grants::revoke(storage::MessageStore::Range calls) {
 }
 
 void Grants::review() {
-  const auto next = std::ranges::min_element(grants_, {}, expiry_of);
-  if (next == grants_.end() || (*next)->calls > 0) {
+  call_left_.notify_all();
+  std::vector<Grant*> idle;
+  for (const auto& grant : grants_) {
+    if (grant->calls == 0) {
+      idle.push_back(grant.get());
+    }
+  }
+  std::ranges::sort(idle, std::greater(),
+                    [](const Grant* each) { return each->record.expires_at_ms; });
+  milliseconds pause = limits::grant_linger_time;
+  std::size_t children = 0;
+  for (std::size_t index = 0; index < idle.size(); ++index) {
+    Grant& grant = *idle[index];
+    const auto session = grant.session.lock();
+    if (session && session->is_child() && ++children > limits::held_children) {
+      grant.hold.reset();
+    }
+    grant.record.expires_at_ms = index < limits::grants ? grant.record.expires_at_ms : 0;
+    pause = std::min({pause, milliseconds(grant.record.expires_at_ms - unix_time_ms()),
+                      grant.folder ? limits::staged_quiet_time / 2 : pause});
+  }
+  if (idle.empty()) {
     alarm_.clear();
-    return;
+  } else {
+    alarm_.set(std::min(alarm_.time(), Clock::now() + std::max(pause, milliseconds(0))));
   }
-  if (grants_.size() > limits::grants) {
-    (*next)->record.expires_at_ms = 0;
-  }
-  alarm_.set_after(std::clamp<milliseconds>(milliseconds(expiry_of(*next) - unix_time_ms()),
-                                            milliseconds(0), limits::grant_linger_time));
 }
 
-Task<> Grants::settle_expired() {
-  while (auto grant = find_in(grants_, std::not_fn(is_in_force))) {
-    if (const Result<> settled = co_await settle(std::move(grant)); !settled) {
-      log::warning("A file that a server wrote for a chat is lost.");
+Task<> Grants::tend() {
+  for (const auto& grant : std::vector(grants_)) {
+    if (grant->calls == 0 && !co_await collect(grant.get(), limits::staged_quiet_time, {})) {
+      log::warning("A file that a server wrote for a chat could not be kept.");
+    }
+    if (!is_in_force(*grant)) {
+      co_await end(grant);
     }
   }
   review();
+}
+
+Task<> Grants::await_calls(Clock::time_point deadline) {
+  const auto is_in_use = [](const Grant& grant) { return grant.calls > 0; };
+  while (find_in(grants_, is_in_use) && co_await call_left_.wait({}, deadline)) {
+  }
 }
 
 void Grants::close() {
   is_closed_ = true;
   for (const auto& grant : std::exchange(grants_, {})) {
     grant->ended.request_stop();
-    grant->session.reset();
+    grant->hold.reset();
     grant->on_server_replaced.reset();
   }
   alarm_.clear();

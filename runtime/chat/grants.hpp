@@ -35,8 +35,10 @@ struct Grant {
   std::size_t written_files = 0;
   std::stop_source ended;
   std::optional<files::StagedFolder> folder;
-  /// A job's session, or child, must not be ended as idle.
-  std::optional<broker::Upstream::Use> session;
+  Mutex collecting;
+  /// Where its job runs, and what keeps that from being ended as idle.
+  std::weak_ptr<broker::Upstream> session;
+  std::optional<broker::Upstream::Use> hold;
   std::optional<std::stop_callback<std::function<void()>>> on_server_replaced;
 };
 
@@ -83,8 +85,11 @@ class Grants {
   /// Lets it last `limits::grant_linger_time` from now, also through a restart.
   Task<> prolong(Grant* grant);
 
-  /// Keeps what the server has written in the grant's folder, and ends it.
-  Task<Result<>> settle(std::shared_ptr<Grant> grant);
+  /// Keeps the files that the server has written in the grant's folder, and has then left alone for
+  /// `quiet_time`. Fails if one of them is lost.
+  Task<Result<>> collect(Grant* grant, std::chrono::seconds quiet_time, std::stop_token stop);
+
+  Task<> end(std::shared_ptr<Grant> grant);
 
   /// Ends the grants whose calls are among those messages.
   Task<> revoke(storage::MessageStore::Range calls);
@@ -92,21 +97,24 @@ class Grants {
   /// For when a grant's last call has left it.
   void review();
 
+  /// Waits until no running call has one, but not past `deadline`.
+  Task<> await_calls(Clock::time_point deadline);
+
   /// Lets go of all. Those that were prolonged stay stored.
   void close();
 
  private:
   void hide_address(const storage::GrantRecord& record);
-  Task<Result<>> keep_staged(Grant* grant, std::string name);
+  Task<Result<>> keep_staged(Grant* grant, std::string name, std::stop_token stop);
   Task<> save(Grant* grant);
-  Task<> end(std::shared_ptr<Grant> grant);
-  Task<> settle_expired();
+  Task<> tend();
 
   Executor executor_;
   Parts parts_;
   std::vector<std::shared_ptr<Grant>> grants_;
   broker::FileMask mask_;
   Alarm alarm_;
+  Signal call_left_;
   bool is_closed_ = false;
 };
 

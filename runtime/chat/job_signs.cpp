@@ -19,28 +19,46 @@ std::string plain_key(std::string_view parameter) {
   return boost::algorithm::to_lower_copy(key);
 }
 
+bool is_digit(unsigned char c) {
+  return std::isdigit(c) != 0;
+}
+
+/// With its dot. Empty at the top.
+std::string_view parent_of(std::string_view parameter) {
+  return parameter.substr(0, parameter.rfind('.') + 1);
+}
+
+bool is_id(const files::Argument& member) {
+  const std::string key = plain_key(member.parameter);
+  const bool has_its_key = std::ranges::contains(Words{"jobid", "jobnumber", "taskid"}, key) ||
+                           member.parameter == "job.id" || member.parameter == "task.id" ||
+                           (key == "job" && std::ranges::any_of(member.value, is_digit));
+  return has_its_key && std::ranges::count(member.parameter, '.') <= 1 &&
+         !std::ranges::contains(Words{"null", "true", "false"}, member.json);
+}
+
 void read_json(std::string_view json, JobSign& sign) {
-  for (const auto& [parameter, value, text] : files::short_arguments(json)) {
-    const std::string key = plain_key(parameter);
-    const bool is_id = std::ranges::contains(Words{"jobid", "job", "jobnumber", "taskid"}, key) ||
-                       parameter == "job.id" || parameter == "task.id";
-    if (std::ranges::count(parameter, '.') > 1 ||
-        std::ranges::contains(Words{"null", "true", "false"}, text)) {
-      continue;
-    }
-    if (is_id && sign.id.empty()) {
-      sign.id = value;
-    } else if ((key == "status" || key == "state") && !sign.has_status) {
-      sign.has_status = true;
-      sign.is_over = std::ranges::contains(
-          Words{"done", "completed", "finished", "failed", "cancelled", "canceled"},
-          boost::algorithm::to_lower_copy(value));
-    }
+  const std::vector<files::Argument> members = files::short_arguments(json);
+  const auto id = std::ranges::find_if(members, is_id);
+  if (id != members.end() && sign.id.empty()) {
+    sign.id = id->value;
+  }
+  // Only the status beside the id is the job's. Its steps may have their own.
+  const std::string_view parent = id == members.end() ? "" : parent_of(id->parameter);
+  const auto status = std::ranges::find_if(members, [&](const files::Argument& member) {
+    return std::ranges::contains(Words{"status", "state"}, plain_key(member.parameter)) &&
+           parent_of(member.parameter) == parent;
+  });
+  if (status != members.end() && !std::exchange(sign.has_status, true)) {
+    sign.is_over = std::ranges::contains(Words{"done", "complete", "completed", "finished",
+                                               "succeeded", "failed", "cancelled", "canceled"},
+                                         boost::algorithm::to_lower_copy(status->value));
   }
 }
 
-bool is_digit(unsigned char c) {
-  return std::isdigit(c) != 0;
+bool is_extension(std::string_view text) {
+  return text.size() > 1 && text[0] == '.' &&
+         std::isalnum(static_cast<unsigned char>(text[1])) != 0;
 }
 
 /// The 17 in "job 17", "Job ID: 17", "job number 17" or "job #17".
@@ -56,7 +74,7 @@ std::string id_in_prose(std::string_view text) {
     const std::size_t end =
         lower.find_first_not_of("0123456789abcdefghijklmnopqrstuvwxyz_-", first);
     if (const auto id = text.substr(first, std::min(end - first, limits::file_name_bytes));
-        std::ranges::any_of(id, is_digit)) {
+        std::ranges::any_of(id, is_digit) && !is_extension(text.substr(first + id.size()))) {
       return std::string(id);
     }
   }

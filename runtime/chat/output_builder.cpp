@@ -29,6 +29,15 @@ std::string* label_for(std::string_view key, Block& block) {
   return key == "description" ? &block.description : nullptr;
 }
 
+/// JSON keeps its bytes, unless escapes in it hide something that must be masked.
+std::string mask_escaped(std::string json, const broker::FileMask& mask) {
+  boost::system::error_code is_broken;
+  const std::string plain =
+      json.contains("\\u") ? boost::json::serialize(boost::json::parse(json, is_broken)) : "";
+  const std::string masked = mask.apply(plain);
+  return masked == plain ? json : masked;
+}
+
 /// A resource's own, if its address ends in one.
 std::string name_for(const Block& block, const storage::FileRecord& file) {
   const std::string path = block.uri.substr(0, block.uri.find_first_of("?#"));
@@ -216,7 +225,7 @@ Task<Result<ToolOutput>> OutputBuilder::finish(const broker::FileMask* mask) {
     const auto& file = &part == cut_part_ ? all_text_ : part.file;
     complete(part, file ? &*file : nullptr, *mask);
     if (part.block.is_structure && !part.file) {
-      output.structured = std::move(part.block.text);
+      output.structured = mask_escaped(std::move(part.block.text), *mask);
     } else if (!is_in_file(part)) {
       output.blocks.push_back(std::move(part.block));
     }

@@ -2,11 +2,13 @@
 
 #include <boost/algorithm/string/trim.hpp>
 
-#include "core/json_scanner.hpp"
 #include "core/text.hpp"
+#include "llm/json_fields.hpp"
 
 namespace patchbay::chat {
 namespace {
+
+using llm::is_blank;
 
 std::string title_from(std::string_view text) {
   constexpr std::size_t usual_characters = 60;
@@ -18,31 +20,34 @@ std::string title_from(std::string_view text) {
 
 }  // namespace
 
-Task<Result<MessageRecord>> store_question(Archive* archive, OpenChat* chat, std::string text,
-                                           std::optional<std::int64_t> replaces) {
-  storage::ChatRecord record = chat->terms.record;
-  if (replaces) {
-    const storage::MessageStore::Range one{record.id, *replaces, *replaces};
-    if (co_await archive->run([&] { return archive->messages.start_within(one, 0); }) == 0) {
-      co_return fail(Fault::invalid,
-                     "\"replaces\" must be the id of a user's message in this chat.");
-    }
-    record.context_start = *replaces <= record.context_start ? 0 : record.context_start;
+Task<Result<Question>> prepare_question(Archive* archive, const OpenChat* chat, std::string text,
+                                        std::optional<std::int64_t> replaces) {
+  const std::int64_t chat_id = chat->id();
+  const auto starts_turn = [&] {
+    return archive->messages.start_within({chat_id, *replaces, *replaces}, 0) != 0;
+  };
+  if (replaces && !co_await archive->run(starts_turn)) {
+    co_return fail(Fault::invalid, "\"replaces\" must be the id of a user's message in this chat.");
   }
   std::vector<storage::FileRecord> attachments;
   if (chat->has_files) {
     attachments = co_await archive->run(
-        [&] { return archive->files.uploads(record.id, replaces, limits::attachments); });
+        [&] { return archive->files.uploads(chat_id, replaces, limits::attachments); });
   }
-  const bool is_blank = std::ranges::all_of(text, is_json_space);
-  if (is_blank && attachments.empty()) {
+  if (is_blank(text) && attachments.empty()) {
     co_return fail(Fault::invalid,
                    "The field \"text\" must not be empty, unless files are attached.");
   }
+  co_return Question{user_message(std::move(text), attachments), attachments, replaces};
+}
+
+Task<MessageRecord> store_question(Archive* archive, OpenChat* chat, Question question) {
+  auto& [message, attachments, replaces] = question;
+  storage::ChatRecord record = chat->terms.record;
   if (record.title.empty()) {
-    record.title = title_from(is_blank ? attachments.front().name : text);
+    record.title = title_from(is_blank(message.text) ? attachments.front().name : message.text);
   }
-  MessageRecord message = user_message(std::move(text), attachments);
+  record.context_start = replaces && *replaces <= record.context_start ? 0 : record.context_start;
   message.chat_id = record.id;
   record.updated_at_ms = message.time_ms;
   // The last of the old turns goes in the commit that brings the new one.
@@ -60,7 +65,7 @@ Task<Result<MessageRecord>> store_question(Archive* archive, OpenChat* chat, std
     });
   }
   chat->terms.record = std::move(record);
-  co_return message;
+  co_return std::move(message);
 }
 
 }  // namespace patchbay::chat

@@ -40,6 +40,7 @@ Task<bool> ServerCall::run(std::optional<storage::TaskRecord> task) {
   const Result<> taken = answer ? co_await take_answer(*answer) : fail(answer);
   const Turn& turn = *context_.turn;
   if (!taken && turn.is_suspended && turn.calls.at(message_id_).is_task) {
+    co_await courier_.prolong();
     co_return false;
   }
   if (!taken) {

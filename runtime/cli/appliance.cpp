@@ -132,6 +132,7 @@ Task<> Appliance::drain() {
   chats_.close();
   broker_.approvals().close();
   const Clock::time_point deadline = Clock::now() + limits::drain_time;
+  co_await grants_.await_calls(deadline);  // Their servers have yet to connect for their files.
   co_await server_.drain(deadline);
   co_await chats_.drain(deadline);
   providers_.close();

@@ -272,6 +272,12 @@ inline constexpr auto grant_linger_time = 15min;
 /// Such grants, and the keys of one: the one that is next to expire, or the second oldest, ends.
 inline constexpr std::size_t grants = 512;
 inline constexpr std::size_t grant_keys = 9;
+/// While a job or a timed-out call goes on, a file in its staging folder counts as finished once it
+/// has not changed for this long.
+inline constexpr auto staged_quiet_time = 3s;
+/// Children that such grants keep from being stopped as idle: the one that is next to expire is
+/// not.
+inline constexpr std::size_t held_children = children / 2;
 /// Files that are written under one grant: 413.
 inline constexpr std::size_t grant_files = 256;
 /// The pause between two polls of a task, whatever its server asks for, and if it does not say.

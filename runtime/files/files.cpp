@@ -94,6 +94,11 @@ bool FileWriter::full() {
          (unwritten_.size() >= limits::file_batch_bytes || !lease_.cover(2 * unwritten_.size()));
 }
 
+Task<Result<>> FileWriter::write(std::string_view bytes) {
+  append(bytes);
+  co_return full() ? co_await flush() : Result<>();
+}
+
 Task<Result<>> FileWriter::flush() {
   if (auto claimed = co_await claim(size_); !claimed) {
     co_return claimed;

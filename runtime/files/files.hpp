@@ -92,6 +92,9 @@ class FileWriter {
   /// Fails as `too_large` or `no_space`.
   Task<Result<>> flush();
 
+  /// Appends, and flushes if it is then full.
+  Task<Result<>> write(std::string_view bytes);
+
   /// Without its place in a chat. Its id is 0 until the first flush. `name` may be empty.
   [[nodiscard]] storage::FileRecord describe(std::string name, std::string_view stated_type) const;
 

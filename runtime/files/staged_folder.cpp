@@ -13,6 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr auto being_copied = std::chrono::nanoseconds::max();
+
 std::unexpected<Error> cannot_use(std::string_view name) {
   return fail(Fault::internal, "The server's copy of {} could not be used: {}.", name,
               last_system_error());
@@ -20,8 +22,12 @@ std::unexpected<Error> cannot_use(std::string_view name) {
 
 }  // namespace
 
-StagedFolder::StagedFolder(Files& files, Worker& disk, const fs::path& parent)
-    : files_(files), disk_(disk), path_(parent / to_hex(random_bytes(6))) {}
+StagedFolder::StagedFolder(Files& files, Worker& disk, const fs::path& parent,
+                           const fs::path& seen_parent)
+    : files_(files),
+      disk_(disk),
+      path_(parent / to_hex(random_bytes(6))),
+      seen_path_(seen_parent / path_.filename()) {}
 
 StagedFolder::~StagedFolder() {
   disk_.post([path = path_] {
@@ -53,7 +59,7 @@ Result<Descriptor> StagedFolder::create(const storage::FileRecord& file) {
 
 Task<Result<>> StagedFolder::add(storage::FileRecord file, std::stop_token stop) {
   const std::int64_t time = (std::min(file.time_ms, unix_time_ms()) / 1000) - 2;
-  if (!times_.emplace(file.name, time).second) {
+  if (!times_.emplace(file.name, being_copied).second) {
     co_return Result<>();
   }
   auto copy = co_await disk_.run([&] { return create(file); });
@@ -74,49 +80,68 @@ Task<Result<>> StagedFolder::add(storage::FileRecord file, std::stop_token stop)
       }
     });
   }
+  times_[file.name] = std::chrono::seconds(time);
   if (!copied) {
     times_.erase(file.name);
   }
   co_return copied;
 }
 
-Task<std::vector<std::string>> StagedFolder::list_changed() {
-  const auto list = [this, times = times_] {
-    std::vector<std::string> names;
-    std::error_code error;
-    for (fs::directory_iterator entry(std::format("/proc/self/fd/{}", directory_.get()), error),
-         end;
-         entry != end && names.size() <= limits::grant_files; entry.increment(error)) {
-      const std::string name = entry->path().filename();
-      const auto staged = times.find(name);
-      struct stat status{};
-      if (::fstatat(directory_.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-          S_ISREG(status.st_mode) &&
-          (staged == times.end() ? !name.starts_with('.') : status.st_mtime != staged->second)) {
-        names.push_back(name);
-      }
+StagedFolder::Times StagedFolder::list() const {
+  Times times;
+  std::error_code error;
+  for (fs::directory_iterator entry(std::format("/proc/self/fd/{}", directory_.get()), error), end;
+       entry != end && times.size() < limits::chat_files; entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    if (struct stat status{};
+        ::fstatat(directory_.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+        !S_ISLNK(status.st_mode)) {
+      // The server may set any time, also one that nanoseconds cannot hold.
+      times[name] = std::chrono::seconds(std::clamp<std::int64_t>(status.st_mtime, 0, UINT32_MAX)) +
+                    std::chrono::nanoseconds(status.st_mtim.tv_nsec);
     }
-    std::ranges::sort(names);
-    return names;
-  };
-  co_return co_await disk_.run(list);
+  }
+  return times;
 }
 
-Task<Result<>> StagedFolder::read(std::string name, FileWriter* writer) {
-  const auto file = co_await disk_.run([&] { return open(name, O_RDONLY); });
-  Result<> written = file ? Result<>() : fail(file);
+Task<std::vector<std::string>> StagedFolder::take_changed(std::chrono::seconds quiet_time) {
+  const Times found = co_await disk_.run([this] { return list(); });
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  std::vector<std::string> names;
+  for (const auto& [name, time] : found) {
+    const auto known = times_.find(name);
+    // A new hidden file is a program's lock, or its scratch.
+    const bool is_changed = known == times_.end()
+                                ? !name.starts_with('.')
+                                : known->second != time && known->second != being_copied;
+    if (is_changed && std::chrono::abs(now - time) >= quiet_time &&
+        names.size() <= limits::grant_files) {
+      times_[name] = time;
+      names.push_back(name);
+    }
+  }
+  co_return names;
+}
+
+Task<Result<>> StagedFolder::read(std::string name, FileWriter* writer, std::stop_token stop) {
+  struct stat status{};
+  const auto file = co_await disk_.run([&] {
+    auto opened = open(name, O_RDONLY);
+    if (opened && (::fstat(opened->get(), &status) != 0 || !S_ISREG(status.st_mode))) {
+      opened = fail(Fault::invalid, "Only plain files are kept, and no folders.");
+    }
+    return opened;
+  });
+  Result<> written = file ? co_await writer->expect(status.st_size) : fail(file);
   for (std::string piece(limits::file_chunk_bytes, '\0'); written && !piece.empty();) {
-    written = co_await disk_.run([&]() -> Result<> {
+    written = stop.stop_requested() ? cancelled() : co_await disk_.run([&]() -> Result<> {
       const ssize_t bytes = ::read(file->get(), piece.data(), piece.size());
       piece.resize(std::max<ssize_t>(bytes, 0));
       return bytes < 0 ? cannot_use(name) : Result<>();
     });
-    writer->append(piece);
-    if (written && (piece.empty() || writer->full())) {
-      written = co_await writer->flush();
-    }
+    written = written ? co_await writer->write(piece) : written;
   }
-  co_return written;
+  co_return written ? co_await writer->flush() : written;
 }
 
 }  // namespace patchbay::files

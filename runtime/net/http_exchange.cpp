@@ -13,7 +13,7 @@ HttpExchange::HttpExchange(Socket socket, Lease lease, MemoryBudget& budget, Pee
 
 Task<Result<>> HttpExchange::next_request() {
   may_continue_ = true;
-  must_close_ = false;
+  must_close_ = hears_out_ = false;
   set_status(500);
   headers_.clear();
   promised_bytes_.reset();
@@ -95,9 +95,13 @@ bool HttpExchange::stays_open() const {
 
 // Closing with unread input resets the connection, and the peer may then lose the response.
 Task<> HttpExchange::linger() {
+  while (hears_out_ && !body_done()) {
+    wait_for(Wait::goodbye);
+    hears_out_ = (co_await connection_.read_body()).has_value();
+  }
   ::shutdown(connection_.stream().socket().native_handle(), SHUT_WR);
   wait_for(Wait::goodbye);
-  return connection_.discard_input();
+  co_await connection_.discard_input();
 }
 
 void HttpExchange::append_head(std::string& out) const {

@@ -42,6 +42,10 @@ class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
   /// Spares the connection when room has to be made for others, and lets it idle longer.
   void mark_authenticated() { authenticated_ = true; }
 
+  /// If the request is refused with its body unread, the rest is read for as long as it flows. A
+  /// browser looks at no answer until it has sent all.
+  void hear_out() { hears_out_ = true; }
+
   /// Stops when the peer is found to have gone.
   [[nodiscard]] std::stop_token hangup() const { return hangup_.get_token(); }
 
@@ -98,6 +102,7 @@ class HttpExchange : public std::enable_shared_from_this<HttpExchange> {
 
   bool may_continue_ = false;
   bool must_close_ = false;
+  bool hears_out_ = false;
   unsigned status_ = 0;
   std::string_view type_;
   std::string headers_;

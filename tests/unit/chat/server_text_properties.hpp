@@ -24,7 +24,7 @@ inline std::string check_mask(std::string_view text) {
     return taken + mask.apply(held);
   });
   require(masked == mask.apply(text), "Pieces are masked as the whole is.");
-  require(text.contains("/run/files/x/") || !masked.contains(grant_key), "No key is left.");
+  require(text.contains("/run/files/x") || !masked.contains(grant_key), "No key is left.");
   return masked;
 }
 

@@ -39,6 +39,10 @@ TEST_CASE("A job is known by its id, in JSON or in a short sentence") {
   CHECK(sign_in("Started job #17.").id == "17");
   CHECK(sign_in("The job is running. Job ID: aB-12, ask again soon").id == "aB-12");
   CHECK(sign_in("Good job, 3 files are done").id.empty());
+  CHECK(sign_in("Wrote job_2024.csv").id.empty());
+  CHECK(sign_in(R"({"job":"engineer"})").id.empty());
+  CHECK_FALSE(sign_in(R"({"job_id":"a","steps":[{"status":"done"}],"status":"running"})").is_over);
+  CHECK(sign_in(R"({"status":"ok","job":{"id":3,"state":"succeeded"}})").is_over);
   CHECK(sign_in(R"({"job_id":null})").id.empty());
   CHECK(sign_in(R"({"job_id":17,"status":"Completed"})").is_over);
   CHECK_FALSE(sign_in(R"({"job_id":17,"status":"ok"})").is_over);
