@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/trim.hpp>
 
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "llm/json_fields.hpp"
 
