@@ -54,10 +54,15 @@ test("the administrator's address goes to servers with a URL, and not to childre
 
   await t.test("a remote server", async (t) => {
     const { grant, finish } = await hold(t, remote);
-    assert.equal(grant.url, `https://${host}/files/v1/`);
+    assert.deepEqual([grant.url, grant.fields.ca_pem], [`https://${host}/files/v1/`, undefined]);
     const proxied = await grant.at(gateway.patchbay).request("GET", "a.txt", { headers: { host } });
     assert.equal(proxied.text, "A");
     assert.equal((await finish(textResult(`${grant.url}a.txt`))).told, "patchbay://files/a.txt");
+  });
+
+  await t.test("with the CA, once the certificate has that name", async (t) => {
+    await gateway.configure(t, { hostNames: ["files.office.test"] });
+    assert.match((await hold(t, remote)).grant.fields.ca_pem, /BEGIN CERTIFICATE/);
   });
 
   await t.test("a child", async (t) => {

@@ -124,6 +124,18 @@ test("a link reads one file while the call lasts, and reaches no model", async (
   assertCode(await request(link), 401, "unauthorized");
 });
 
+test("a header that mirrors a parameter has what stands in for the name", async (t) => {
+  const server = await addOrdinary(
+    t,
+    { url: string({ "x-mcp-header": "Url" }) },
+    { era: "modern" },
+  );
+  const fake = await chatWithFiles(t, admin, { "a.txt": "A" });
+  const { call } = await holdCall(fake, server, { url: "a.txt" });
+  assert.match(call.params.arguments.url, /^http:/);
+  assert.equal(call.headers["mcp-param-url"], call.params.arguments.url);
+});
+
 test("server-everything compresses an attachment that it fetches by link", async (t) => {
   const env = { GZIP_ALLOWED_DOMAINS: "127.0.0.1" };
   await gateway.add(t, "real", startEverything("stdio"), { isTrusted: true, env });

@@ -7,6 +7,7 @@ import { assertHolds, chatWithFiles, filesOn, reread, runCall } from "../support
 import { startGateway } from "../support/gateway.mjs";
 import { addFileServer, holdCall, structured } from "../support/grants.mjs";
 import { restartAfter } from "../support/stored-bytes.mjs";
+import { waitFor } from "../support/wait.mjs";
 
 const gateway = await startGateway(test);
 const { admin, patchbay } = gateway;
@@ -76,10 +77,12 @@ test("a job is recognised in the ways that servers announce one", async (t) => {
     textResult("Started job 4."),
     textResult("Queued. Job ID: ab5"),
     textResult("See job #6"),
+    structured({ step: { status: "done" }, job_id: 11, status: "working" }),
   ];
   const others = [
     structured({ job_id: 7, status: "completed" }),
     structured({ taskId: 8, state: "canceled" }),
+    structured({ job: { id: 12, status: "succeeded" } }),
     structured({ id: 9 }),
     textResult("The job is well done."),
     textResult(`${"A long report. ".repeat(1000)} It mentions job 10.`),
@@ -149,6 +152,20 @@ test("the job's first key and the last eight stay good", async (t) => {
   for (const each of [grant, ...grants.slice(-8)]) {
     assert.equal(await each.read("scan.txt"), "Scanned.");
   }
+});
+
+test("jobs keep their children from being stopped as idle, but only the newest eight", async (t) => {
+  await gateway.configure(t, { childIdleSeconds: 0.5 });
+  const server = await addFileServer(t, gateway, { form: "binding", transport: "stdio" });
+  const sessions = [];
+  while (sessions.length < 9) {
+    const { call, finish } = await holdCall(await chatWithFiles(t, admin), server);
+    await finish(working);
+    sessions.push(call.session);
+  }
+  await waitFor("idle children to stop", () => server.streams.size <= 8);
+  const running = sessions.map((session) => server.streams.has(session));
+  assert.deepEqual(running, [false, ...Array(8).fill(true)]);
 });
 
 test("Stop ends the jobs that its turn used, and no others", async (t) => {

@@ -6,8 +6,17 @@ import test from "node:test";
 import { callOf } from "../support/chat.mjs";
 import { own } from "../support/cleanup.mjs";
 import { pixel } from "../support/content.mjs";
-import { assertHolds, chatWithFiles, fileNames, filesOn, runCall } from "../support/files.mjs";
+import {
+  assertHolds,
+  chatWithFiles,
+  fileNames,
+  filesOn,
+  reread,
+  runCall,
+} from "../support/files.mjs";
 import { startGateway } from "../support/gateway.mjs";
+import { holdCall, structured } from "../support/grants.mjs";
+import { startMock } from "../support/mock.mjs";
 import { startFilesystem } from "../support/official-servers.mjs";
 import { temporaryDirectory } from "../support/paths.mjs";
 import { startProbe } from "../support/stdio.mjs";
@@ -100,11 +109,49 @@ test("a child with no folder", async (t) => {
     await assertHolds(fake.chat, made[0], "added by the child");
   });
 
+  await t.test("is told that a folder cannot be kept", async () => {
+    const { card, told } = await use(
+      fake,
+      "writeBeside",
+      { path: "a.txt", name: "pages/1" },
+      "probe",
+    );
+    assert.deepEqual(filesOn(card), []);
+    assert.match(told, /pages.*folder/);
+  });
+
+  await t.test("has a running job's output collected once it no longer changes", async () => {
+    const answer = { job_id: "a17", status: "working" };
+    const args = { path: "a.txt", name: "late.txt", answer };
+    const { card } = await use(fake, "writeBeside", args, "probe");
+    assert.deepEqual([card.awaitsFiles, filesOn(card)], [true, []]);
+    const { file, isLate } = await waitFor("the file", async () => {
+      return (await reread(fake.chat, card)).content.find((block) => block.file);
+    });
+    assert.deepEqual([file.name, isLate], ["late.txt", true]);
+    await assertHolds(fake.chat, file, "added by the child");
+  });
+
   await t.test("gets no file of the host into the chat through a symbolic link", async () => {
     const target = join((await own(t, temporaryDirectory())).path, "hidden.txt");
     await writeFile(target, "Hidden from the child.");
     assert.deepEqual(await probe("linkBeside", { name: "link.txt", target }), { made: [] });
   });
+});
+
+test("a job is polled where it began, though its chat has since got a child", async (t) => {
+  const settings = { isTrusted: true, fileParameters: { hold: { file: "path" } } };
+  const server = await gateway.add(t, "peer", startMock({ transport: "stdio" }), settings);
+  const fake = await chatWithFiles(t, admin, { "a.txt": "Text" });
+  async function sessionOf(args, result) {
+    const { call, finish } = await holdCall(fake, server, args);
+    await finish(result);
+    return call.session;
+  }
+  const shared = await sessionOf({}, structured({ job_id: "a17" }));
+  const chats = await sessionOf({ file: "a.txt" });
+  assert.ok(chats !== shared && (await sessionOf({})) === chats);
+  assert.ok((await sessionOf({ job: "a17" })) === shared);
 });
 
 test("a copy does not outlast its chat, even across kill -9", async (t) => {

@@ -110,6 +110,18 @@ test("the quota covers all of a user's chats, and deleting makes room", async (t
   await upload(chat, "c.bin", most);
 });
 
+test("a client can ask whether a file would fit, and that reserves nothing", async (t) => {
+  await gateway.configure(t, { fileQuotaMib: 1 });
+  const { chat } = await ownChat(t);
+  const ask = (size) => admin.request("GET", `${chat.path}/room?size=${size}`);
+  assert.equal((await ask(mebibyte)).status, 204);
+  await upload(chat, "a.bin", large.subarray(0, mebibyte - 1));
+  assert.equal((await ask(1)).status, 204);
+  assertCode(await ask(2), 507, "no_space", /quota/i);
+  assertCode(await ask(2048 * mebibyte + 1), 413, "too_large", /2 GiB/);
+  assertCode(await ask(-1), 400, "invalid", /size/);
+});
+
 test("uploads that arrive at once do not pass the quota together", async (t) => {
   await gateway.configure(t, { fileQuotaMib: 1 });
   const { chat } = await ownChat(t);

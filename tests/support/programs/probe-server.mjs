@@ -1,7 +1,7 @@
 // A stdio server whose tools report what a child can see and do. It imports no other file, since
 // a confined child may see none.
 import { once } from "node:events";
-import { readdir, readFile, symlink, writeFile } from "node:fs/promises";
+import { mkdir, readdir, readFile, symlink, writeFile } from "node:fs/promises";
 import { connect } from "node:net";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -12,7 +12,12 @@ const probes = {
   environment: () => process.env,
   read: ({ path }) => readFile(path, "utf8"),
   write: ({ path }) => writeFile(path, "written by the child"),
-  writeBeside: ({ path, name }) => writeFile(join(dirname(path), name), "added by the child"),
+  async writeBeside({ path, name, answer }) {
+    const target = join(dirname(path), name);
+    await mkdir(dirname(target), { recursive: true });
+    await writeFile(target, "added by the child");
+    return answer;
+  },
   linkBeside: ({ path, name, target }) => symlink(target, join(dirname(path), name)),
   /** As a list, since Patchbay cuts the folder of a chat's files out of a result. */
   split: ({ path }) => path.split("/"),
