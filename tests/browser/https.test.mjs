@@ -37,7 +37,7 @@ test("the CA from the page has its fingerprint, and makes the snippet work", asy
   assert.deepEqual(await toolsThroughSnippet(t, tab), ["mcp__wiki__echo", "mcp__wiki__hold"]);
 });
 
-test("the refusal of a large file gets through while the browser is still sending", async (t) => {
+test("the refusal of a large file is not lost inside TLS", async (t) => {
   await site.gateway.configure(t, { fileQuotaMib: 1 });
   await addProvider(t, site.gateway.admin, "fake");
   const tab = await site.signedIn(t, url);

@@ -51,7 +51,14 @@ function filePath(chatId: number, fileId: number): string {
   return `/chats/${chatId}/files/${fileId}`;
 }
 
+/** A browser reads no refusal before it has sent the whole body, so a larger file asks first. */
+const mostUnaskedUploadBytes = 1024 * 1024;
+
 async function uploadFile(chatId: number, name: string, upload: UploadContent): Promise<ChatFile> {
+  const { file, signal } = upload;
+  if (file.size > mostUnaskedUploadBytes) {
+    await exchange("GET", `/chats/${chatId}/room?size=${file.size}`, { signal });
+  }
   const path = `/chats/${chatId}/files?name=${encodeURIComponent(name)}`;
   const response = await exchange("POST", path, { upload });
   return response.json();
