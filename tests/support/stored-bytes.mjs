@@ -29,9 +29,9 @@ export async function databaseMebibytes({ dataDirectory }) {
 }
 
 /** Waits until the database's file is about as small as one that holds no chat file. */
-export function databaseShrunk(patchbay, timeoutMs) {
+export function databaseShrunk(patchbay) {
   const isSmall = async () => (await databaseMebibytes(patchbay)) < 2;
-  return waitFor("the database to shrink", isSmall, timeoutMs);
+  return waitFor("the database to shrink", isSmall);
 }
 
 /** Restarts Patchbay on a database that `sql` has changed, for a state that takes long to reach. */
