@@ -208,9 +208,10 @@ test("a write that is under way when Stop is pressed adds no file", async (t) =>
 
 test("after SIGTERM a running call can still read and write", async (t) => {
   const { chat, grant, finish } = await setUp(t);
+  const api = patchbay.api.withToken(await patchbay.createToken("watcher", "api"));
   const terminating = patchbay.terminate();
   await waitFor("new turns to be refused", async () => {
-    const { status } = await admin.request("POST", `${chat.path}/messages`, { text: "Hi" });
+    const { status } = await api.request("POST", `${chat.path}/messages`, { text: "Hi" });
     return status === 503;
   });
   await grant.write("last.txt", await grant.read("акт 1.txt"));
