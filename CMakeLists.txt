@@ -13,19 +13,31 @@ if(PATCHBAY_CCACHE)
   include(ccache)
 endif()
 include(libraries)
-if(PATCHBAY_CCACHE)
-  keep_out_of_ccache(precompiled)
-endif()
 include(assets)
+
+# Code counts twice on a board: on its card, and in resident memory. So all that is not on the path
+# of a gateway call is compiled for size.
+set(call_path core net mcp broker gateway)
+
+function(choose_optimization target name)
+  set(header precompiled)
+  if(PATCHBAY_STATIC AND NOT name IN_LIST call_path)
+    target_compile_options(${target} PRIVATE -Os)
+    set(header precompiled_small)
+  endif()
+  if(NOT name STREQUAL "storage")
+    target_precompile_headers(${target} REUSE_FROM ${header})
+  endif()
+endfunction()
 
 # A static library of the sources that stand directly in `folder`, linked to the other arguments.
 function(add_folder name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(patchbay_${name} STATIC ${sources})
   target_link_libraries(patchbay_${name} PUBLIC ${ARGN})
+  choose_optimization(patchbay_${name} ${name})
   if(folder MATCHES "^runtime/")
     target_include_directories(patchbay_${name} PUBLIC runtime)
-    target_precompile_headers(patchbay_${name} REUSE_FROM precompiled)
   else()
     target_include_directories(patchbay_${name} PUBLIC "${PROJECT_SOURCE_DIR}")
   endif()
@@ -50,7 +62,7 @@ target_compile_definitions(patchbay_core PUBLIC PATCHBAY_VERSION="${PROJECT_VERS
 file(GLOB cli_sources CONFIGURE_DEPENDS runtime/cli/*.cpp)
 add_executable(patchbay ${cli_sources})
 target_link_libraries(patchbay PRIVATE patchbay_gateway patchbay_api CLI11::CLI11)
-target_precompile_headers(patchbay REUSE_FROM precompiled)
+choose_optimization(patchbay cli)
 
 if(PATCHBAY_STATIC)
   add_custom_command(TARGET patchbay POST_BUILD

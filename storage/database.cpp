@@ -5,6 +5,7 @@
 #include <format>
 #include <system_error>
 
+#include <boost/scope/scope_exit.hpp>
 #include "storage/private_file.hpp"
 
 namespace patchbay::storage {
@@ -68,8 +69,16 @@ Statement& Database::cached(const char* sql) {
   return statement;
 }
 
+void Database::transact_unsynced(const std::function<void()>& work) {
+  execute("PRAGMA synchronous = NORMAL");
+  const boost::scope::scope_exit restore([this] {
+    sqlite3_exec(connection_.get(), "PRAGMA synchronous = FULL", nullptr, nullptr, nullptr);
+  });
+  transact(work);
+}
+
 bool Database::shrink() {
-  execute("PRAGMA incremental_vacuum(256)");
+  execute("PRAGMA incremental_vacuum(512)");
   return prepare("PRAGMA freelist_count").value<std::int64_t>() > 0;
 }
 

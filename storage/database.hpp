@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include <functional>
 #include "storage/migrations.hpp"
 #include "storage/statement.hpp"
 
@@ -28,7 +29,8 @@ class Database {
   /// The same for a statement that runs often: it is prepared once. `sql` must be a constant.
   Statement& cached(const char* sql);
 
-  /// Gives about 1 MiB of free pages back to the file system. Gives whether there are more.
+  /// Gives up to 2 MiB of free pages back to the file system. Gives whether there are more. Its
+  /// time grows with their number, so whoever deletes much calls it after each batch.
   bool shrink();
 
   /// Commits all that `work` writes, or nothing if it throws.
@@ -43,6 +45,9 @@ class Database {
       throw;
     }
   }
+
+  /// The same for what is worthless until a later commit: a power cut before that may undo it.
+  void transact_unsynced(const std::function<void()>& work);
 
  private:
   struct Close {

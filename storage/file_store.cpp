@@ -140,10 +140,10 @@ std::optional<std::int64_t> FileStore::release_older(std::int64_t time_ms) {
       .value<std::int64_t>();
 }
 
-std::optional<std::int64_t> FileStore::next_loose(std::int64_t after) {
+std::optional<std::int64_t> FileStore::next_loose(std::int64_t before) {
   return database_
-      .prepare("SELECT id FROM files WHERE chat_id IS NULL AND id > ? ORDER BY id LIMIT 1")
-      .bind(after)
+      .prepare("SELECT id FROM files WHERE chat_id IS NULL AND id < ? ORDER BY id DESC LIMIT 1")
+      .bind(before)
       .value<std::int64_t>();
 }
 

@@ -68,8 +68,8 @@ class FileStore {
   /// The same for a batch of those from before `time_ms`. Gives the time of the oldest that is
   /// left.
   std::optional<std::int64_t> release_older(std::int64_t time_ms);
-  /// The lowest id above `after` of a loose file.
-  std::optional<std::int64_t> next_loose(std::int64_t after);
+  /// The highest id below `before` of a loose file.
+  std::optional<std::int64_t> next_loose(std::int64_t before);
   /// Removes about 1 MiB of the file. Gives whether any of it is left.
   bool remove_some(std::int64_t id);
 

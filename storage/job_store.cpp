@@ -24,11 +24,12 @@ TaskRecord read_task(Row& row) {
 }
 
 template <class Record>
-auto list(Database& database, std::string_view table, Record (*read)(Row&)) {
+auto list(Database& database, std::string_view table, Record (*read)(Row&),
+          std::string_view condition = "TRUE") {
   constexpr std::string_view query = R"(
     SELECT user_id, chat_id, {0}.* FROM {0} CROSS JOIN messages ON messages.id = message_id
-    CROSS JOIN chats ON chats.id = chat_id WHERE user_id >= 0 ORDER BY message_id)";
-  return database.prepare(std::format(query, table)).rows([read](Row row) {
+    CROSS JOIN chats ON chats.id = chat_id WHERE user_id >= 0 AND {1} ORDER BY message_id)";
+  return database.prepare(std::format(query, table, condition)).rows([read](Row row) {
     JobStore::InChat<Record> found;
     row.read(found.user_id, found.chat_id);
     found.record = read(row);
@@ -43,11 +44,9 @@ std::vector<JobStore::InChat<GrantRecord>> JobStore::grants() {
 }
 
 std::vector<JobStore::InChat<TaskRecord>> JobStore::tasks() {
-  database_.execute(R"(
-    DELETE FROM tasks WHERE EXISTS (
-      SELECT 1 FROM messages AS call JOIN messages AS later USING (chat_id)
-      WHERE call.id = message_id AND later.id > call.id AND later.role = 'user'))");
-  return list(database_, "tasks", read_task);
+  return list(database_, "tasks", read_task, R"(
+    NOT EXISTS (SELECT 1 FROM messages AS later
+                WHERE later.chat_id = chats.id AND later.id > message_id AND later.role = 'user'))");
 }
 
 std::int64_t JobStore::save(const GrantRecord& grant) {

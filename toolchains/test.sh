@@ -46,7 +46,7 @@ on_files() {
 }
 
 suite_lint() {
-  ensure_packages clang-format-19 clang-tidy-19 shellcheck
+  ensure_packages clang-format-19 clang-22 clang-tidy-22 shellcheck
   on_files '*.cpp' '*.hpp' -- clang-format-19 --dry-run --Werror
   on_files '*.sh' .ci/run '*/debian/p*' -- shellcheck --external-sources
   npx --no-install biome ci --error-on-warnings

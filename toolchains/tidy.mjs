@@ -1,6 +1,6 @@
 // Runs clang-tidy on each source file of a finished build whose inputs have not passed before.
 // Usage, from the repository's root: node toolchains/tidy.mjs BUILD_DIR CACHE_DIR
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, execSync, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -8,9 +8,12 @@ import { availableParallelism } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 
-const clangTidy = "clang-tidy-19";
+// Newer than the compiler, since older versions search all of Asio's headers in every file.
+const clangTidy = "clang-tidy-22";
+const clang = "clang++-22";
 const root = process.cwd();
 const [buildDirectory, cacheDirectory] = process.argv.slice(2);
+const ownDirectory = resolve(buildDirectory, "tidy");
 
 function digest(content) {
   return createHash("sha256").update(content).digest("hex");
@@ -47,7 +50,7 @@ function passMark({ command }) {
 }
 
 async function check({ file, mark }) {
-  const child = spawn(clangTidy, ["--quiet", "-p", buildDirectory, file]);
+  const child = spawn(clangTidy, ["--quiet", "-p", ownDirectory, file]);
   const [findings, errors, [code]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
@@ -62,7 +65,20 @@ async function check({ file, mark }) {
   }
 }
 
-const sources = JSON.parse(readFileSync(join(buildDirectory, "compile_commands.json")))
+/** Copies the build's commands, with a precompiled header that this version of clang can read. */
+function prepareCommands(entries) {
+  const own = entries.map((entry) => {
+    const command = entry.command.replace(/\S+\.pch\b/, join(ownDirectory, "precompiled.pch"));
+    return { ...entry, command };
+  });
+  mkdirSync(ownDirectory, { recursive: true });
+  writeFileSync(join(ownDirectory, "compile_commands.json"), JSON.stringify(own));
+  const { command, directory } = own.find(({ file }) => file.endsWith("cmake_pch.hxx.cxx"));
+  execSync(command.replace(/^\S+/, clang), { cwd: directory, stdio: "inherit" });
+}
+
+const entries = JSON.parse(readFileSync(join(buildDirectory, "compile_commands.json")));
+const sources = entries
   .map((entry) => ({ ...entry, file: relative(root, entry.file) }))
   .filter(({ file }) => !/^(build|toolchains)\//.test(file));
 const pending = sources
@@ -76,5 +92,8 @@ async function checkPending() {
   }
 }
 
+if (pending.length > 0) {
+  prepareCommands(entries);
+}
 mkdirSync(cacheDirectory, { recursive: true });
 await Promise.all(Array.from({ length: availableParallelism() }, checkPending));

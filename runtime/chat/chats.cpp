@@ -166,13 +166,15 @@ Task<> Chats::resume() {
   auto [grants, tasks] =
       co_await archive.run([&] { return std::pair(archive.jobs.grants(), archive.jobs.tasks()); });
   for (auto& [user_id, chat_id, grant] : grants) {
-    auto kept = parts_.grants.add(std::move(grant), (co_await open(user_id, chat_id)).value());
     const auto is_its = [&](const auto& task) {
-      return task.record.message_id == kept->record.message_id;
+      return task.record.message_id == grant.message_id;
     };
     if (std::ranges::any_of(tasks, is_its)) {
-      co_await parts_.grants.prolong(kept.get());
+      grant.expires_at_ms =
+          unix_time_ms() + std::chrono::milliseconds(limits::grant_linger_time).count();
     }
+    auto chat = co_await open(user_id, chat_id);
+    parts_.grants.add(std::move(grant), chat.value());
   }
   parts_.grants.review();
   std::map<std::pair<std::int64_t, std::int64_t>, std::vector<storage::TaskRecord>> turns;

@@ -69,6 +69,7 @@ Task<bool> Janitor::remove_retired_chats() {
   bool has_removed = false;
   while (!closed_.stop_requested() && co_await archive_.run(remove_some)) {
     has_removed = true;
+    co_await archive_.shrink();
   }
   co_return has_removed;
 }

@@ -9,7 +9,8 @@ namespace patchbay::files {
 
 Task<bool> Files::remove_loose(std::stop_token stop) {
   bool has_removed = false;
-  for (std::int64_t last = 0; !stop.stop_requested();) {
+  // The newest lie at the end of the database, which can then shrink without moving pages.
+  for (std::int64_t last = INT64_MAX; !stop.stop_requested();) {
     const auto id = co_await worker_.run([&] { return store_.next_loose(last); });
     if (!id) {
       break;
@@ -17,7 +18,12 @@ Task<bool> Files::remove_loose(std::stop_token stop) {
     last = *id;
     // Jobs end in order, so a writer has noted its new file before any later job can have seen it.
     for (bool is_left = !being_written_.contains(last); is_left && !stop.stop_requested();) {
-      is_left = co_await worker_.run([&] { return store_.remove_some(last); });
+      co_await worker_.run([&] {
+        database_.transact_unsynced([&] {
+          is_left = store_.remove_some(last);
+          database_.shrink();
+        });
+      });
       has_removed = true;
     }
   }
@@ -88,7 +94,7 @@ void FileWriter::append(std::string_view bytes) {
   size_ += std::ssize(bytes);
 }
 
-// Each commit syncs the disk, so it takes as much as there is room for.
+// Each commit writes some pages over again, so it takes as much as there is room for.
 bool FileWriter::full() {
   return unwritten_.size() >= limits::held_bytes &&
          (unwritten_.size() >= limits::file_batch_bytes || !lease_.cover(2 * unwritten_.size()));
@@ -119,7 +125,7 @@ Task<Result<>> FileWriter::flush() {
 
 std::int64_t FileWriter::write_chunks(std::string_view bytes) {
   std::int64_t id = id_;
-  files_.database_.transact([&] {
+  files_.database_.transact_unsynced([&] {
     id = id == 0 ? files_.store_.create() : id;
     while (!bytes.empty()) {
       const std::string_view chunk = bytes.substr(0, limits::file_chunk_bytes);

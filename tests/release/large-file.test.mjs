@@ -2,6 +2,8 @@
 // A sanitizer's own memory would hide the resident size, so this is for the static binary.
 import assert from "node:assert/strict";
 import { createHash, randomBytes } from "node:crypto";
+import { stat } from "node:fs/promises";
+import { join } from "node:path";
 import { Readable } from "node:stream";
 import test from "node:test";
 import { peakResidentMebibytes } from "../bench/host.mjs";
@@ -81,6 +83,13 @@ test(`${mebibytes} MiB pass unchanged, within the memory budget, beside other ca
     return digestOf(await fake.chat.open(`/files/${copy.id}`));
   });
   assert.deepEqual([copy.size, received], [mebibytes * mebibyte, sent.digest("hex")]);
+
+  await step("deletion", async () => {
+    await fake.chat.remove();
+    const isSmall = async () =>
+      (await stat(join(patchbay.dataDirectory, "patchbay.db"))).size < 4 * mebibyte;
+    await waitFor("the database to shrink", isSmall, timeoutMs);
+  });
 
   const peak = peakResidentMebibytes(patchbay.process.pid);
   t.diagnostic(`Peak resident memory: ${peak.toFixed(1)} MiB`);

@@ -39,12 +39,24 @@ target_compile_definitions(beast PUBLIC BOOST_BEAST_SEPARATE_COMPILATION)
 target_link_libraries(beast PUBLIC asio)
 
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
-add_library(precompiled OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")
-target_link_libraries(precompiled PRIVATE asio Boost::json)
-target_precompile_headers(precompiled PRIVATE
-  <algorithm> <array> <chrono> <cstdint> <deque> <expected> <filesystem> <format> <functional>
-  <map> <memory> <optional> <ranges> <set> <span> <string> <string_view> <unordered_map>
-  <utility> <variant> <vector>
-  <boost/asio/as_tuple.hpp> <boost/asio/awaitable.hpp> <boost/asio/co_spawn.hpp>
-  <boost/asio/io_context.hpp> <boost/asio/post.hpp> <boost/asio/steady_timer.hpp>
-  <boost/asio/use_awaitable.hpp> <boost/json.hpp>)
+
+function(add_precompiled name)
+  add_library(${name} OBJECT "${PROJECT_BINARY_DIR}/precompiled.cpp")
+  target_link_libraries(${name} PRIVATE asio Boost::json)
+  target_precompile_headers(${name} PRIVATE
+    <algorithm> <array> <chrono> <cstdint> <deque> <expected> <filesystem> <format> <functional>
+    <map> <memory> <optional> <ranges> <set> <span> <string> <string_view> <unordered_map>
+    <utility> <variant> <vector>
+    <boost/asio/as_tuple.hpp> <boost/asio/awaitable.hpp> <boost/asio/co_spawn.hpp>
+    <boost/asio/io_context.hpp> <boost/asio/post.hpp> <boost/asio/steady_timer.hpp>
+    <boost/asio/use_awaitable.hpp> <boost/json.hpp>)
+  if(PATCHBAY_CCACHE)
+    keep_out_of_ccache(${name})
+  endif()
+endfunction()
+
+add_precompiled(precompiled)
+if(PATCHBAY_STATIC)
+  add_precompiled(precompiled_small)
+  target_compile_options(precompiled_small PRIVATE -Os)
+endif()

@@ -68,10 +68,10 @@ TEST_CASE_METHOD(StoredChat,
   REQUIRE(messages.remove_some({all.chat_id, replaced}));
   CHECK_FALSE(messages.remove_some({all.chat_id, replaced}));
   CHECK(messages.id_from_end(all, 0) == kept + 2);
-  CHECK(files.next_loose(0) == file.id);
+  CHECK(files.next_loose(INT64_MAX) == file.id);
   CHECK(files.remove_some(file.id));
   CHECK_FALSE(files.remove_some(file.id));
-  CHECK_FALSE(files.next_loose(0));
+  CHECK_FALSE(files.next_loose(INT64_MAX));
   CHECK(files.uploads(all.chat_id, std::nullopt, 2).at(0).name == "upload.txt");
 }
 
