@@ -1,5 +1,6 @@
 #include "chat/filing.hpp"
 
+#include <numeric>
 #include "broker/file_mask.hpp"
 #include "core/limits.hpp"
 #include "files/names.hpp"
@@ -25,10 +26,20 @@ Result<> check_room(Archive& archive, std::int64_t chat_id, std::int64_t more) {
 }
 
 void save_under_free_name(Archive& archive, FileRecord& file) {
-  const std::string wanted = file.name;
-  for (std::size_t number = 2; archive.files.find(file.chat_id, file.name); ++number) {
-    file.name = files::numbered_name(wanted, number);
+  const auto is_taken = [&](std::size_t number) {
+    return archive.files.find(file.chat_id, files::numbered_name(file.name, number)).has_value();
+  };
+  // By halves, since a tool may give thousands of files one name.
+  std::size_t taken = 0;
+  std::size_t free = 1;
+  while (is_taken(free)) {
+    taken = std::exchange(free, 2 * free);
   }
+  while (free - taken > 1) {
+    const std::size_t middle = std::midpoint(taken, free);
+    (is_taken(middle) ? taken : free) = middle;
+  }
+  file.name = files::numbered_name(file.name, free);
   archive.files.save(file);
 }
 
