@@ -193,13 +193,18 @@ Task<> Courier::conclude(CallReport* report, bool has_timed_out) {
     co_return;
   }
   std::string& job = grant_->record.job;
-  job = job.empty() && starts_job ? sign.id : job;
+  // A poll may be answered with the job's next stage, or its second try.
+  job = starts_job && (job.empty() || sign.has_status) ? sign.id : job;
+  const bool has_job = !job.empty() && !ends_job(sign, job, report->tool + arguments_);
   const bool is_stopped = report->state == MessageState::stopped && !context_.turn->is_suspended;
-  const bool goes_on = has_timed_out || (!job.empty() && !sign.is_over) || grant_->calls > 1;
+  const bool goes_on = has_timed_out || has_job || grant_->calls > 1;
   if (!is_stopped) {
-    const bool is_writing = goes_on && (has_timed_out || sign.has_status);
+    if (has_job && !sign.has_status && grant_->folder) {
+      // Only its files can show whether it is still at work.
+      co_await sleep_for(limits::staged_quiet_time, context_.stop());
+    }
     const Result<> collected = co_await grants_.collect(
-        grant_.get(), is_writing ? limits::staged_quiet_time : std::chrono::seconds(0),
+        grant_.get(), goes_on ? limits::staged_quiet_time : std::chrono::seconds(0),
         context_.stop());
     if (!collected) {
       add_remark(*report, collected.error().message);

@@ -32,7 +32,7 @@ struct Grant {
   storage::GrantRecord record;
   std::shared_ptr<OpenChat> chat;
   std::size_t calls = 0;
-  std::size_t written_files = 0;
+  std::size_t written_files = 0;  ///< Since its last call began.
   std::stop_source ended;
   std::optional<files::StagedFolder> folder;
   Mutex collecting;

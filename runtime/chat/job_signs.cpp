@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cctype>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include "core/limits.hpp"
 
 namespace patchbay::chat {
@@ -21,6 +22,12 @@ std::string plain_key(std::string_view parameter) {
 
 bool is_digit(unsigned char c) {
   return std::isdigit(c) != 0;
+}
+
+/// A small number, such as 1, is often the value of something else.
+bool is_telling(std::string_view id) {
+  constexpr std::size_t telling_digits = 6;
+  return id.size() >= telling_digits || !std::ranges::all_of(id, is_digit);
 }
 
 /// With its dot. Empty at the top.
@@ -97,8 +104,6 @@ JobSign read_job_sign(const ToolOutput& output) {
 }
 
 bool names_job(std::span<const files::Argument> arguments, std::string_view id) {
-  // Anything shorter, such as 1, is often some other parameter's value.
-  constexpr std::size_t telling_bytes = 6;
   return !id.empty() && std::ranges::any_of(arguments, [id](const files::Argument& argument) {
     const std::string key = plain_key(argument.parameter);
     const bool is_for_job =
@@ -106,8 +111,17 @@ bool names_job(std::span<const files::Argument> arguments, std::string_view id) 
     const bool is_prefixed =
         std::ranges::contains(Words{"job-", "job_"}, argument.value.substr(0, 4));
     return (argument.value == id || (is_prefixed && argument.value.substr(4) == id)) &&
-           (is_for_job || id.size() >= telling_bytes);
+           (is_for_job || is_telling(id));
   });
+}
+
+bool ends_job(const JobSign& sign, std::string_view id, std::string_view call) {
+  const auto is_in_call = [call](std::string_view word) {
+    return boost::algorithm::icontains(call, word);
+  };
+  const bool is_poll =
+      is_telling(id) || std::ranges::any_of(Words{"job", "task", "status"}, is_in_call);
+  return sign.is_over && (sign.id.empty() ? is_poll : sign.id == id);
 }
 
 }  // namespace patchbay::chat

@@ -68,6 +68,23 @@ for (const options of [
   });
 }
 
+test("a call that has a job's number by chance does not end the job", async (t) => {
+  const { fake, server, start } = await setUp(t);
+  const { grant, finish } = await start();
+  await finish(structured({ status: "working", job_id: 1 }));
+  const other = await holdCall(fake, server, { id: 1 });
+  await other.finish(structured({ status: "done", record: "Another thing" }));
+  assert.equal(await grant.read("scan.txt"), "Scanned.");
+});
+
+test("a job that a poll starts keeps the files of the first", async (t) => {
+  const { fake, server, poll } = await startJob(t);
+  await (await poll()).finish(structured({ status: "working", job_id: "a18" }));
+  const next = await holdCall(fake, server, { id: "a18" });
+  assert.equal(await next.grant.read("scan.txt"), "Scanned.");
+  await next.finish();
+});
+
 test("a job is recognised in the ways that servers announce one", async (t) => {
   const { start } = await setUp(t);
   const jobs = [

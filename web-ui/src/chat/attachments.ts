@@ -6,6 +6,9 @@ import { moveText, unsentText, uploadsOf } from "./unsent.ts";
 
 /** Asks the appliance, since another device may have used the chat. The text goes to the new chat. */
 async function discardIfEmpty(chatId: number): Promise<void> {
+  if (uploadsOf(chatId).isBusy) {
+    return;
+  }
   const { messages } = await api.chats.messages(chatId);
   const { files } = await api.files.list(chatId);
   if (messages.length === 0 && files.length === 0 && !uploadsOf(chatId).isBusy) {

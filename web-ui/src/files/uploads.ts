@@ -96,6 +96,9 @@ export class Uploads {
   }
 
   async #run(upload: Upload): Promise<void> {
+    if (upload.cancellation.signal.aborted) {
+      return;
+    }
     const askBeforeLeaving = (event: Event) => event.preventDefault();
     addEventListener("beforeunload", askBeforeLeaving);
     try {
