@@ -31,7 +31,8 @@ std::pair<std::size_t, std::size_t> bounds(std::basic_string_view<Unit> units, b
     return {first, line + 1};
   }
   std::size_t end = units.size() - 1;
-  while (end > first && continues_character(units[end])) {
+  while (end > first && units.size() - end <= most_continuations &&
+         continues_character(units[end])) {
     --end;
   }
   return {first, end};

@@ -37,6 +37,7 @@ TEST_CASE("Text in a code page is refused, and not garbled") {
   CHECK_FALSE(testing::read_in_pages("caf\xE9;1\r\n", 64));
   CHECK_FALSE(testing::read_in_pages("\xC0\xEA\xF2;1", 64));
   CHECK_FALSE(testing::read_in_pages("\xA3 100", 64));
+  CHECK_FALSE(testing::read_in_pages('\xFF' + std::string(100, '\x91'), 64));
 }
 
 TEST_CASE("A page that is asked for inside a character starts with the next") {
