@@ -14,10 +14,14 @@ if(PATCHBAY_CCACHE)
 endif()
 include(libraries)
 include(assets)
+include(manifest)
 
 # Code counts twice on a board: on its card, and in resident memory. So all that is not on the path
 # of a gateway call is compiled for size.
 set(call_path core net mcp broker gateway)
+
+# These know nothing of the reactor, and have no use for its precompiled header.
+set(synchronous storage board)
 
 function(choose_optimization target name)
   set(header precompiled)
@@ -25,7 +29,7 @@ function(choose_optimization target name)
     target_compile_options(${target} PRIVATE -Os)
     set(header precompiled_small)
   endif()
-  if(NOT name STREQUAL "storage")
+  if(NOT name IN_LIST synchronous)
     target_precompile_headers(${target} REUSE_FROM ${header})
   endif()
 endfunction()
@@ -45,6 +49,7 @@ endfunction()
 
 add_folder(storage storage SQLite::SQLite3 OpenSSL::Crypto Boost::json utf8cpp::utf8cpp
   "${STEMMER_LIBRARY}")
+add_folder(board board patchbay_storage patchbay_wire "${ZSTD_LIBRARY}")
 add_folder(core runtime/core asio Boost::json OpenSSL::Crypto utf8cpp::utf8cpp)
 add_folder(tls runtime/net/tls patchbay_core patchbay_storage asio_ssl)
 add_folder(process runtime/net/process patchbay_core)
@@ -56,7 +61,9 @@ add_folder(gateway runtime/gateway patchbay_broker patchbay_accounts)
 add_folder(llm runtime/llm patchbay_net patchbay_storage)
 add_folder(files runtime/files patchbay_core patchbay_storage)
 add_folder(chat runtime/chat patchbay_broker patchbay_llm patchbay_files)
-add_folder(api runtime/api patchbay_chat patchbay_accounts patchbay_assets)
+add_folder(system runtime/system patchbay_board patchbay_net patchbay_process patchbay_files
+  patchbay_accounts)
+add_folder(api runtime/api patchbay_chat patchbay_system patchbay_assets)
 target_compile_definitions(patchbay_core PUBLIC PATCHBAY_VERSION="${PROJECT_VERSION}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS runtime/cli/*.cpp)

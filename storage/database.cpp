@@ -2,10 +2,10 @@
 
 #include <sqlite3.h>
 
+#include <boost/scope/scope_exit.hpp>
 #include <format>
 #include <system_error>
 
-#include <boost/scope/scope_exit.hpp>
 #include "storage/private_file.hpp"
 
 namespace patchbay::storage {
@@ -34,8 +34,9 @@ void Database::Close::operator()(sqlite3* connection) const {
   sqlite3_close_v2(connection);
 }
 
-Database::Database(const std::filesystem::path& data_directory, Migrations migrations) {
-  const std::filesystem::path file = data_directory / "patchbay.db";
+Database::Database(const std::filesystem::path& data_directory, Migrations migrations,
+                   Upgrade upgrade) {
+  const std::filesystem::path file = data_directory / database_name;
   if (is_missing(file)) {
     // SQLite would let everyone read it. The files beside it take this one's mode.
     write_private_file(file, "");
@@ -55,6 +56,22 @@ Database::Database(const std::filesystem::path& data_directory, Migrations migra
 
   configure(format == 0);
   migrate(migrations, format);
+  if (upgrade == Upgrade::commit) {
+    commit_upgrade();
+  } else if (sqlite3_db_cacheflush(connection_.get()) != SQLITE_OK) {
+    // Better now than at the commit, when there is no way back to the old version.
+    throw StorageError("The disk has no room to upgrade the database. Delete files or chats.");
+  }
+}
+
+void Database::commit_upgrade() {
+  if (sqlite3_get_autocommit(connection_.get()) == 0) {
+    execute("COMMIT");
+  }
+}
+
+void Database::interrupt() {
+  sqlite3_interrupt(connection_.get());
 }
 
 void Database::execute(const std::string& script) {
@@ -125,13 +142,13 @@ void Database::migrate(Migrations migrations, std::size_t format) {
   if (format == migrations.size()) {
     return;
   }
-  transact([&] {
-    for (const char* script : migrations.subspan(format)) {
-      execute(script);
-    }
-    execute(std::format("PRAGMA application_id = {}", application_id));
-    execute(std::format("PRAGMA user_version = {}", migrations.size()));
-  });
+  // If a script fails, closing the connection rolls it back.
+  execute("BEGIN IMMEDIATE");
+  for (const char* script : migrations.subspan(format)) {
+    execute(script);
+  }
+  execute(std::format("PRAGMA application_id = {}", application_id));
+  execute(std::format("PRAGMA user_version = {}", migrations.size()));
 }
 
 void Database::roll_back() noexcept {

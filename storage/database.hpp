@@ -1,25 +1,38 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
 #include <string_view>
 
-#include <functional>
 #include "storage/migrations.hpp"
 #include "storage/statement.hpp"
 
 namespace patchbay::storage {
 
+inline constexpr std::string_view database_name = "patchbay.db";
+
 /// The connection to `patchbay.db`. It and the stores built on it block, serve one thread at a
 /// time, and throw `StorageError`. A write is on the disk when its call returns.
 class Database {
  public:
+  /// A held upgrade shows the new format, but none of it is on the disk before `commit_upgrade`.
+  /// Until then nothing else may be written.
+  enum class Upgrade : std::uint8_t { commit, hold };
+
   /// Opens or creates the database in `data_directory`, which must exist, and brings it to the
   /// current format. A newer database, or another program's, is refused and left as it is.
   explicit Database(const std::filesystem::path& data_directory,
-                    Migrations migrations = schema_migrations());
+                    Migrations migrations = schema_migrations(), Upgrade upgrade = Upgrade::commit);
+
+  /// Does nothing unless an upgrade is held.
+  void commit_upgrade();
+
+  /// Makes the statement that is running fail. Any thread may call it.
+  void interrupt();
 
   // The rest is for the stores: SQL stands only in this folder.
 

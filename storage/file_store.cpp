@@ -106,6 +106,16 @@ std::optional<bool> FileStore::has_text(std::int64_t chat_id) {
       .value<bool>();
 }
 
+std::int64_t FileStore::other_bytes() {
+  return database_
+      .prepare(R"(
+        SELECT max(0, (page_count - freelist_count) * page_size
+                      - (SELECT coalesce(sum(size_bytes), 0) FROM files))
+        FROM pragma_page_count, pragma_freelist_count, pragma_page_size)")
+      .value<std::int64_t>()
+      .value();
+}
+
 std::int64_t FileStore::bytes_of_user(std::int64_t user_id) {
   return database_
       .prepare(

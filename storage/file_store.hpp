@@ -59,6 +59,8 @@ class FileStore {
   /// Nothing if the chat has no files at all.
   std::optional<bool> has_text(std::int64_t chat_id);
   std::int64_t bytes_of_user(std::int64_t user_id);
+  /// What the database holds beside the files' contents.
+  std::int64_t other_bytes();
 
   /// From `position` to the end of its chunk. Empty or nothing where the file has no bytes.
   std::optional<std::string> read(std::int64_t id, std::int64_t position);

@@ -36,6 +36,19 @@ constexpr const char* format_1 = R"(
     host_names TEXT NOT NULL       -- JSON array
   ) STRICT;
 
+  CREATE TABLE backup_schedule (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    destination TEXT NOT NULL,
+    hour_utc INTEGER NOT NULL,
+    keep INTEGER NOT NULL,
+    success_ms INTEGER,
+    file TEXT NOT NULL,
+    bytes INTEGER NOT NULL,
+    failure_ms INTEGER,
+    failure TEXT NOT NULL,
+    passphrase BLOB NOT NULL       -- sealed
+  ) STRICT;
+
   CREATE TABLE users (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE COLLATE NOCASE,

@@ -7,6 +7,8 @@
 
 namespace patchbay::storage {
 
+inline constexpr std::string_view vault_key_name = "secret.key";
+
 /// Encrypts secrets with AES-256-GCM under `secret.key`. Any thread may use it.
 class Vault {
  public:

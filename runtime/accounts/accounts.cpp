@@ -56,7 +56,10 @@ std::optional<User> Accounts::administrator() const {
 }
 
 Task<Result<SignedIn>> Accounts::set_up(std::string code, Attempt attempt) {
-  if (const Result<> checked = check_setup(code, attempt); !checked) {
+  const Result<> checked = check_setup_code(code, attempt)
+                               .and_then([&] { return check_name("user", attempt.name); })
+                               .and_then([&] { return check_password(attempt.password); });
+  if (!checked) {
     co_return fail(checked);
   }
   const Turnstile::Turn turn = co_await password_turns_.enter();
@@ -76,6 +79,25 @@ Task<Result<SignedIn>> Accounts::set_up(std::string code, Attempt attempt) {
   tokens_.adopt(user.id, user.name);
   throttle_.record_success(attempt.address);
   co_return co_await start_session(user);
+}
+
+Task<Result<SignedIn>> Accounts::rescue(std::string code, Attempt attempt) {
+  if (!offers_rescue_) {
+    co_return fail(Fault::conflict, "No reset of the password is on offer. Sign in instead.");
+  }
+  const Result<> checked =
+      check_code(code, attempt).and_then([&] { return check_password(attempt.password); });
+  if (!checked) {
+    co_return fail(checked);
+  }
+  offers_rescue_ = false;
+  const Turnstile::Turn turn = co_await password_turns_.enter();
+  if (!turn) {
+    offers_rescue_ = true;
+    co_return too_many_waiting();
+  }
+  co_await set_password(&users_.front(), attempt.password);
+  co_return co_await start_session(users_.front());
 }
 
 Task<Result<SignedIn>> Accounts::sign_in(Attempt attempt) {
@@ -137,13 +159,17 @@ Task<Result<std::string>> Accounts::reset_password(std::string name) {
                    printable(name, limits::account_name_characters), users_.front().name);
   }
   const std::string password = make_code(password_groups);
+  co_await set_password(user, password);
+  co_return password;
+}
+
+Task<> Accounts::set_password(UserRecord* user, std::string password) {
   const std::string hash = co_await password_worker_.run([&] { return hash_password(password); });
   const std::int64_t id = user->id;
   co_await storage_worker_.run([&] { user_store_.set_password(id, hash); });
   user->password_hash = hash;
   std::erase_if(sessions_, [id](const SessionRecord& session) { return session.user_id == id; });
   throttle_ = Throttle();
-  co_return password;
 }
 
 Result<> Accounts::check_throttle(const Attempt& attempt) const {
@@ -156,10 +182,11 @@ Result<> Accounts::check_throttle(const Attempt& attempt) const {
               minutes == 1 ? "minute" : "minutes");
 }
 
-Result<> Accounts::check_setup(std::string_view code, const Attempt& attempt) {
-  if (!setup_required()) {
-    return already_set_up();
-  }
+Result<> Accounts::check_setup_code(std::string_view code, const Attempt& attempt) {
+  return setup_required() ? check_code(code, attempt) : already_set_up();
+}
+
+Result<> Accounts::check_code(std::string_view code, const Attempt& attempt) {
   if (const Result<> allowed = check_throttle(attempt); !allowed) {
     return fail(allowed);
   }
@@ -168,9 +195,7 @@ Result<> Accounts::check_setup(std::string_view code, const Attempt& attempt) {
     return fail(Fault::forbidden,
                 "The setup code is wrong. Use the one that Patchbay printed when it last started.");
   }
-  return check_name("user", attempt.name).and_then([&] {
-    return check_password(attempt.password);
-  });
+  return {};
 }
 
 UserRecord* Accounts::find_user(std::string_view name) {

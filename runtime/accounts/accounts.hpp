@@ -60,8 +60,19 @@ class Accounts {
 
   [[nodiscard]] bool setup_required() const { return users_.empty(); }
 
-  /// As "ABCD-EFGH-JKMN". Each start makes a new one, which counts only until setup is done.
+  /// As "ABCD-EFGH-JKMN". Each start makes a new one, which counts only for setup and a rescue.
   [[nodiscard]] const std::string& setup_code() const { return setup_code_; }
+  void choose_setup_code(std::string code) { setup_code_ = std::move(code); }
+
+  /// For whoever acts as the owner before setup. Fails as `set_up` does.
+  [[nodiscard]] Result<> check_setup_code(std::string_view code, const Attempt& attempt);
+
+  /// Lets whoever has the setup code choose the administrator's password, once.
+  void offer_rescue() { offers_rescue_ = !setup_required(); }
+  [[nodiscard]] bool offers_rescue() const { return offers_rescue_; }
+
+  /// Ends the administrator's other sessions. Fails as `set_up` does.
+  Task<Result<SignedIn>> rescue(std::string code, Attempt attempt);
 
   /// The first user, as whom the admin socket acts.
   [[nodiscard]] std::optional<User> administrator() const;
@@ -87,7 +98,8 @@ class Accounts {
 
  private:
   [[nodiscard]] Result<> check_throttle(const Attempt& attempt) const;
-  [[nodiscard]] Result<> check_setup(std::string_view code, const Attempt& attempt);
+  [[nodiscard]] Result<> check_code(std::string_view code, const Attempt& attempt);
+  Task<> set_password(storage::UserRecord* user, std::string password);
   storage::UserRecord* find_user(std::string_view name);
   Task<SignedIn> start_session(storage::UserRecord user);
 
@@ -100,6 +112,7 @@ class Accounts {
   std::vector<storage::UserRecord> users_;
   std::vector<storage::SessionRecord> sessions_;
   std::string setup_code_;
+  bool offers_rescue_ = false;
   Throttle throttle_;
   /// Held from the check of a password to the commit, and for every change to `users_`.
   Turnstile password_turns_;

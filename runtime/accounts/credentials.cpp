@@ -13,6 +13,8 @@ namespace {
 /// It lacks I, O, 0 and 1, which are mistaken for each other. Its size divides 256.
 constexpr std::string_view code_alphabet = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789";
 
+}  // namespace
+
 std::string normalize_code(std::string_view code) {
   std::string normal;
   for (const char character : code) {
@@ -22,8 +24,6 @@ std::string normalize_code(std::string_view code) {
   }
   return normal;
 }
-
-}  // namespace
 
 Result<> check_name(std::string_view subject, std::string_view name) {
   if (name.empty() || count_characters(name) > limits::account_name_characters) {
@@ -39,13 +39,13 @@ Result<> check_name(std::string_view subject, std::string_view name) {
   return {};
 }
 
-Result<> check_password(std::string_view password) {
+Result<> check_password(std::string_view password, std::string_view subject) {
   if (count_characters(password) < limits::least_password_characters) {
-    return fail(Fault::invalid, "The password must have at least {} characters.",
+    return fail(Fault::invalid, "The {} must have at least {} characters.", subject,
                 limits::least_password_characters);
   }
   if (password.size() > limits::password_bytes) {
-    return fail(Fault::invalid, "The password must not be longer than {}.",
+    return fail(Fault::invalid, "The {} must not be longer than {}.", subject,
                 describe_bytes(limits::password_bytes));
   }
   return {};

@@ -27,19 +27,28 @@ std::optional<std::array<std::string, 2>> match(std::string_view pattern, std::s
   return path == pattern ? std::optional(std::move(parameters)) : std::nullopt;
 }
 
+Handled refuse_without_board(Request* /*request*/) {
+  co_return fail(Fault::not_found,
+                 "This is no board. Its own system updates it, and sets its address and clock.");
+}
+
 }  // namespace
 
 Api::Api(Handlers handlers, MemoryBudget& budget)
-    : handlers_(handlers), budget_(budget), routes_(make_routes()) {}
+    : handlers_(std::move(handlers)), budget_(budget), routes_(make_routes()) {}
 
 std::vector<Api::Route> Api::make_routes() {
   auto& [session, servers, tools, providers, agents, approvals, chats, messages, files, tokens,
-         settings, system] = handlers_;
+         settings, system, backups, schedule, machine, firmware] = handlers_;
   const auto to = [](auto& routes, auto handler) { return std::bind_front(handler, &routes); };
+  const auto on_board = [&](auto& routes, auto handler) -> std::function<Handled(Request*)> {
+    return routes ? to(*routes, handler) : std::function(refuse_without_board);
+  };
   using enum Access;
   return {
       {"GET", "/session", anyone, to(session, &SessionRoutes::show)},
       {"POST", "/setup", anyone, to(session, &SessionRoutes::set_up)},
+      {"POST", "/password-reset", anyone, to(session, &SessionRoutes::rescue)},
       {"POST", "/session", anyone, to(session, &SessionRoutes::sign_in)},
       {"DELETE", "/session", administrator, to(session, &SessionRoutes::sign_out)},
       {"POST", "/users/{}/reset-password", admin_socket,
@@ -104,7 +113,31 @@ std::vector<Api::Route> Api::make_routes() {
       {"DELETE", "/certificate", administrator, to(settings, &SettingsRoutes::remove_certificate)},
 
       {"GET", "/system", administrator, to(system, &SystemRoutes::show)},
+      {"GET", "/system/log", administrator, to(system, &SystemRoutes::show_log)},
       {"GET", "/audit", administrator, to(system, &SystemRoutes::list_calls)},
+
+      // A backup holds every secret, so no token gets one.
+      {"POST", "/backups", person, to(backups, &BackupRoutes::prepare)},
+      {"GET", "/backups/{}", person, to(backups, &BackupRoutes::download)},
+      {"GET", "/backup-schedule", administrator, to(schedule, &ScheduleRoutes::show)},
+      {"PATCH", "/backup-schedule", person, to(schedule, &ScheduleRoutes::update)},
+      {"POST", "/backup-schedule/run", person, to(schedule, &ScheduleRoutes::run_now)},
+      {"POST", "/restore/preview", owner, to(backups, &BackupRoutes::preview), true},
+      {"POST", "/restore", owner, to(backups, &BackupRoutes::restore), true},
+      {"POST", "/system/factory-reset", person, to(backups, &BackupRoutes::reset)},
+
+      {"GET", "/machine", administrator, on_board(machine, &MachineRoutes::show)},
+      {"PATCH", "/machine", administrator, on_board(machine, &MachineRoutes::update)},
+      {"PUT", "/machine/network", administrator, on_board(machine, &MachineRoutes::try_network)},
+      {"POST", "/machine/network/confirm", administrator,
+       on_board(machine, &MachineRoutes::confirm_network)},
+      {"DELETE", "/machine/network/pending", administrator,
+       on_board(machine, &MachineRoutes::undo_network)},
+      {"POST", "/machine/reboot", administrator, on_board(machine, &MachineRoutes::reboot)},
+      {"GET", "/firmware", administrator, on_board(firmware, &FirmwareRoutes::show)},
+      {"POST", "/firmware", administrator, on_board(firmware, &FirmwareRoutes::upload), true},
+      {"POST", "/firmware/fetch", administrator, on_board(firmware, &FirmwareRoutes::fetch)},
+      {"DELETE", "/firmware/install", administrator, on_board(firmware, &FirmwareRoutes::cancel)},
   };
 }
 
@@ -132,20 +165,25 @@ Task<> Api::handle(net::HttpExchange* exchange) {
   }
 }
 
+Result<Principal> Api::admit(Access access, net::HttpExchange& exchange) {
+  auto principal = access == Access::owner ? handlers_.session.authenticate_owner(exchange)
+                                           : handlers_.session.authenticate(exchange);
+  if (principal && access == Access::admin_socket && !exchange.peer().is_admin_socket) {
+    return fail(Fault::forbidden, "Only the command line on the appliance itself may do this.");
+  }
+  if (principal && access != Access::administrator && !principal->caller().is_person()) {
+    return fail(Fault::forbidden, "Only a person may do this, and no token.");
+  }
+  return principal;
+}
+
 Handled Api::serve(const Route* route, Request* request) {
   net::HttpExchange& exchange = *request->exchange;
   const bool is_public = route->access == Access::anyone;
   if (!is_public) {
-    auto principal = handlers_.session.authenticate(exchange);
+    auto principal = admit(route->access, exchange);
     if (!principal) {
       co_return fail(principal);
-    }
-    if (route->access == Access::admin_socket && !exchange.peer().is_admin_socket) {
-      co_return fail(Fault::forbidden,
-                     "Only the command line on the appliance itself may do this.");
-    }
-    if (route->access == Access::person && !principal->caller().is_person()) {
-      co_return fail(Fault::forbidden, "Only a person may do this, and no token.");
     }
     request->principal = std::move(*principal);
     exchange.mark_authenticated();
@@ -155,7 +193,9 @@ Handled Api::serve(const Route* route, Request* request) {
       route->method == "DELETE" ? std::stop_token() : request->principal.revoked,
       [&exchange] { exchange.abort(); });
   const std::size_t limit = is_public ? limits::anonymous_body_bytes : limits::api_body_bytes;
-  if (!exchange.body_done() && !route->takes_file) {
+  if (route->takes_file) {
+    exchange.hear_out();
+  } else if (!exchange.body_done()) {
     // Beside the Origin check, this keeps out the forms of other sites, which cannot send JSON.
     if (!exchange.request().has_type(json_type)) {
       respond_error(exchange, {Fault::invalid, "The Content-Type must be application/json."}, 415);

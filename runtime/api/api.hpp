@@ -7,10 +7,14 @@
 
 #include "api/agent_routes.hpp"
 #include "api/approval_routes.hpp"
+#include "api/backup_routes.hpp"
 #include "api/chat_routes.hpp"
 #include "api/file_routes.hpp"
+#include "api/firmware_routes.hpp"
+#include "api/machine_routes.hpp"
 #include "api/message_routes.hpp"
 #include "api/provider_routes.hpp"
+#include "api/schedule_routes.hpp"
 #include "api/server_routes.hpp"
 #include "api/session_routes.hpp"
 #include "api/settings_routes.hpp"
@@ -35,6 +39,11 @@ struct Handlers {
   TokenRoutes tokens;
   SettingsRoutes settings;
   SystemRoutes system;
+  BackupRoutes backups;
+  ScheduleRoutes schedule;
+  /// Only a board has these two.
+  std::optional<MachineRoutes> machine;
+  std::optional<FirmwareRoutes> firmware;
 };
 
 /// The JSON API: one table of routes, and all that is checked before a handler runs.
@@ -49,7 +58,8 @@ class Api {
   Task<> handle(net::HttpExchange* exchange);
 
  private:
-  enum class Access : std::uint8_t { anyone, administrator, person, admin_socket };
+  /// The owner is a person, or before setup whoever has the setup code.
+  enum class Access : std::uint8_t { anyone, administrator, person, owner, admin_socket };
 
   struct Route {
     std::string_view method;
@@ -60,6 +70,7 @@ class Api {
   };
 
   std::vector<Route> make_routes();
+  Result<Principal> admit(Access access, net::HttpExchange& exchange);
   Handled serve(const Route* route, Request* request);
 
   Handlers handlers_;

@@ -69,6 +69,16 @@ class Fields {
     return true;
   }
 
+  /// A whole number within a range.
+  template <class Number>
+  void read_within(std::string_view name, Number& member, std::int64_t lowest,
+                   std::int64_t highest) {
+    const std::string kind = std::format("a whole number from {} to {}", lowest, highest);
+    if (read(name, member, kind) && (member < lowest || member > highest)) {
+      refuse(name, kind);
+    }
+  }
+
   /// A number of seconds up to `limits::longest_call_time`, or, for the first, null.
   void read_seconds(std::string_view name, std::optional<std::chrono::milliseconds>& member);
   void read_seconds(std::string_view name, std::chrono::milliseconds& member);

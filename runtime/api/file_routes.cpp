@@ -60,7 +60,6 @@ Handled FileRoutes::check_room(Request* request) {
 }
 
 Handled FileRoutes::upload(Request* request) {
-  request->exchange->hear_out();
   const auto name = files::clean_name(request->query("name").value_or(""));
   const auto chat =
       name ? co_await chats_.open(request->principal.user_id, request->id()) : fail(name);

@@ -4,10 +4,9 @@
 #include <boost/describe/enum_to_string.hpp>
 #include <boost/json/serialize.hpp>
 
-#include "core/log.hpp"
 #include "core/text.hpp"
 #include "net/url.hpp"
-#include "storage/error.hpp"
+#include "system/failures.hpp"
 
 namespace patchbay {
 
@@ -49,14 +48,7 @@ Result<> Request::respond_empty() const {
 }
 
 Task<> answer_failure(net::HttpExchange* exchange, Handled handling) {
-  Result<> handled;
-  try {
-    handled = co_await std::move(handling);
-  } catch (const storage::StorageError& error) {
-    log::error("{}", error.what());
-    handled = fail(Fault::internal, "{}", error.what());
-  }
-  if (!handled) {
+  if (const Result<> handled = co_await system::catching(std::move(handling)); !handled) {
     respond_error(*exchange, handled.error());
   }
 }

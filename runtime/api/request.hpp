@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "broker/caller.hpp"
-#include "core/error.hpp"
+#include "core/shortage.hpp"
 #include "net/http_exchange.hpp"
 
 namespace patchbay::api {
@@ -62,10 +62,6 @@ struct Request {
 
 /// A handler's outcome. Unless it fails, it has written the response.
 using Handled = Task<Result<>>;
-
-inline std::unexpected<Error> budget_is_spent() {
-  return fail(Fault::overloaded, "The memory budget is spent. Try again.");
-}
 
 /// Runs `handling`, and answers with its error if it fails, or if the database does.
 Task<> answer_failure(net::HttpExchange* exchange, Handled handling);

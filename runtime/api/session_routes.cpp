@@ -1,10 +1,13 @@
 #include "api/session_routes.hpp"
 
+#include <boost/json/value_from.hpp>
 #include <ranges>
 
 #include "api/fields.hpp"
 #include "core/crypto.hpp"
 #include "core/limits.hpp"
+#include "net/url.hpp"
+#include "system/machine.hpp"
 
 namespace patchbay::api {
 namespace {
@@ -67,9 +70,31 @@ Result<Principal> SessionRoutes::authenticate(const net::HttpExchange& exchange)
   return Principal{.user_id = session->user.id, .user = session->user.name};
 }
 
+Result<Principal> SessionRoutes::authenticate_owner(net::HttpExchange& exchange) {
+  const auto code = exchange.request().find("X-Setup-Code");
+  if (!code) {
+    return authenticate(exchange);
+  }
+  const accounts::Attempt attempt{.address = exchange.peer().address};
+  const Result<> checked =
+      accounts_.check_setup_code(net::decode_segment(*code).value_or(""), attempt);
+  if (!checked) {
+    return turn_away(exchange, attempt, checked.error());
+  }
+  return Principal();
+}
+
 json::value SessionRoutes::describe(const std::optional<accounts::Session>& session) const {
-  json::object state{
-      {"setupRequired", accounts_.setup_required()}, {"user", nullptr}, {"csrfToken", nullptr}};
+  json::object state{{"setupRequired", accounts_.setup_required()},
+                     {"passwordReset", accounts_.offers_rescue()},
+                     {"runId", run_.id()},
+                     {"updating", run_.is_updating()},
+                     {"bootFileProblem", nullptr},
+                     {"user", nullptr},
+                     {"csrfToken", nullptr}};
+  if (machine_ != nullptr && (session || accounts_.setup_required())) {
+    state["bootFileProblem"] = json::value_from(machine_->boot_file_problem());
+  }
   if (session) {
     state["user"] = json::object{{"name", session->user.name}};
     state["csrfToken"] = session->csrf_token;
@@ -93,6 +118,18 @@ Handled SessionRoutes::set_up(Request* request) {
   co_return welcome(*request, attempt, co_await accounts_.set_up(code, attempt), 201);
 }
 
+Handled SessionRoutes::rescue(Request* request) {
+  Fields fields(request->body);
+  std::string code;
+  accounts::Attempt attempt{.address = request->exchange->peer().address};
+  fields.require("code", code);
+  fields.require("password", attempt.password);
+  if (auto valid = fields.finish(); !valid) {
+    co_return valid;
+  }
+  co_return welcome(*request, attempt, co_await accounts_.rescue(code, attempt), 200);
+}
+
 Handled SessionRoutes::sign_in(Request* request) {
   Fields fields(request->body);
   const accounts::Attempt attempt = read_attempt(fields, *request);
@@ -102,15 +139,20 @@ Handled SessionRoutes::sign_in(Request* request) {
   co_return welcome(*request, attempt, co_await accounts_.sign_in(attempt), 200);
 }
 
+std::unexpected<Error> SessionRoutes::turn_away(net::HttpExchange& exchange,
+                                                const accounts::Attempt& attempt,
+                                                const Error& error) const {
+  if (error.fault == Fault::throttled) {
+    exchange.add_header("Retry-After", std::to_string(accounts_.retry_after(attempt).count()));
+  }
+  return std::unexpected(error);
+}
+
 Result<> SessionRoutes::welcome(const Request& request, const accounts::Attempt& attempt,
                                 const Result<accounts::SignedIn>& signed_in,
                                 unsigned status) const {
   if (!signed_in) {
-    if (signed_in.error().fault == Fault::throttled) {
-      request.exchange->add_header("Retry-After",
-                                   std::to_string(accounts_.retry_after(attempt).count()));
-    }
-    return fail(signed_in);
+    return turn_away(*request.exchange, attempt, signed_in.error());
   }
   request.exchange->mark_authenticated();
   set_cookie(*request.exchange, signed_in->cookie, limits::session_time);

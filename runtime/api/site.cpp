@@ -58,17 +58,19 @@ Task<> send_asset(net::HttpExchange* exchange, const Asset* asset) {
 
 }  // namespace
 
-Site::Site(const storage::Settings& settings, const Certificates& certificates, Api& api,
-           GrantRoutes grants, net::HttpServer::Handler gateway)
+Site::Site(const storage::Settings& settings, const Certificates& certificates,
+           const system::Run& run, Api& api, GrantRoutes grants, net::HttpServer::Handler gateway)
     : host_check_(settings, certificates),
       certificates_(certificates),
+      run_(run),
       api_(api),
       grants_(grants),
       gateway_(std::move(gateway)) {}
 
 Task<> Site::handle(net::HttpExchange* exchange) {
   Result<> checked = host_check_.check(exchange->request());
-  if (checked && !needs_https(*exchange) && is_under(exchange->request().path(), "/mcp")) {
+  if (checked && !run_.is_updating() && !needs_https(*exchange) &&
+      is_under(exchange->request().path(), "/mcp")) {
     return gateway_(exchange);
   }
   return serve_page(exchange, std::move(checked));
@@ -79,7 +81,7 @@ Task<> Site::serve_page(net::HttpExchange* exchange, Result<> checked) {
   const bool reads = head.method == "GET" || head.method == "HEAD";
   add_security_headers(*exchange);
   // A grant's key is never sent unasked, as a cookie is, so its server may use any name for us.
-  if (is_under(head.path(), grants_root) && !needs_https(*exchange)) {
+  if (is_under(head.path(), grants_root) && !run_.is_updating() && !needs_https(*exchange)) {
     co_await grants_.handle(exchange);
   } else if (!checked) {
     respond_error(*exchange, checked.error());
@@ -90,10 +92,14 @@ Task<> Site::serve_page(net::HttpExchange* exchange, Result<> checked) {
     exchange->respond(308, text_type, "This address needs HTTPS.\n");
   } else if (const Asset* const asset = reads ? find_asset(head.path()) : nullptr) {
     co_await send_asset(exchange, asset);
-  } else if (is_under(head.path(), api_root)) {
-    co_await api_.handle(exchange);
   } else if (reads && head.path() == "/healthz") {
     exchange->respond(200, text_type, "ok");
+  } else if (run_.is_updating() && !(reads && head.path() == "/api/v1/session")) {
+    // What a user saved now would be lost by a fall-back.
+    respond_error(*exchange,
+                  {Fault::overloaded, "Patchbay is finishing an update. Try again soon."});
+  } else if (is_under(head.path(), api_root)) {
+    co_await api_.handle(exchange);
   } else if (const auto& identity = certificates_.identity();
              reads && head.path() == "/ca.pem" && identity && !identity->ca_pem.empty()) {
     exchange->add_header("Content-Disposition", R"(attachment; filename="patchbay-ca.pem")");

@@ -10,8 +10,8 @@ namespace patchbay::api {
 /// the rest to the API, the gateway or the files that servers are granted.
 class Site {
  public:
-  Site(const storage::Settings& settings, const Certificates& certificates, Api& api,
-       GrantRoutes grants, net::HttpServer::Handler gateway);
+  Site(const storage::Settings& settings, const Certificates& certificates, const system::Run& run,
+       Api& api, GrantRoutes grants, net::HttpServer::Handler gateway);
 
   Task<> handle(net::HttpExchange* exchange);
 
@@ -20,6 +20,7 @@ class Site {
 
   HostCheck host_check_;
   const Certificates& certificates_;
+  const system::Run& run_;
   Api& api_;
   GrantRoutes grants_;
   net::HttpServer::Handler gateway_;

@@ -1,23 +1,15 @@
 #include "api/system_routes.hpp"
 
-#include <unistd.h>
-
 #include <boost/json/value_from.hpp>
-#include <fstream>
 
+#include "core/log.hpp"
 #include "core/text.hpp"
+#include "system/vitals.hpp"
 
 namespace patchbay::api {
 namespace {
 
 constexpr std::size_t usual_page_rows = 100;
-
-std::size_t resident_bytes() {
-  std::size_t mapped_pages = 0;
-  std::size_t resident_pages = 0;
-  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
-  return resident_pages * static_cast<std::size_t>(::getpagesize());
-}
 
 json::value describe(const std::shared_ptr<const net::Identity>& identity) {
   if (!identity) {
@@ -49,11 +41,20 @@ json::object describe(const storage::AuditRow& row) {
 
 Handled SystemRoutes::show(Request* request) {
   const net::Confinement confinement = co_await sources_.launcher.confinement();
+  const system::Capacity memory = system::memory_capacity();
+  const system::Capacity disk = system::disk_capacity(sources_.data_directory);
   co_return request->respond(json::object{
       {"version", PATCHBAY_VERSION},
+      {"isBoard", sources_.board_log.has_value()},
+      {"time", unix_time_ms()},
+      {"uptimeSeconds", floor<std::chrono::seconds>(sources_.run.uptime()).count()},
+      {"temperatureCelsius", json::value_from(system::temperature_celsius())},
+      {"machineMemory", json::object{{"totalBytes", memory.total_bytes},
+                                     {"availableBytes", memory.available_bytes}}},
+      {"disk", json::object{{"totalBytes", disk.total_bytes}, {"freeBytes", disk.available_bytes}}},
       {"memory", json::object{{"budgetBytes", sources_.budget.total_bytes()},
                               {"admittedBytes", sources_.budget.admitted_bytes()},
-                              {"residentBytes", resident_bytes()}}},
+                              {"residentBytes", system::resident_bytes()}}},
       {"connections", sources_.server.connection_count()},
       {"callsInFlight", sources_.calls.count()},
       {"children", sources_.launcher.running()},
@@ -61,6 +62,11 @@ Handled SystemRoutes::show(Request* request) {
                                    {"reason", printable(confinement.reason)}}},
       {"certificate", describe(sources_.certificates.identity())},
   });
+}
+
+Handled SystemRoutes::show_log(Request* request) {
+  const auto lines = sources_.board_log ? system::last_lines(*sources_.board_log) : log::recent();
+  co_return request->respond(json::object{{"lines", json::value_from(lines)}});
 }
 
 Handled SystemRoutes::list_calls(Request* request) {

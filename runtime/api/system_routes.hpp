@@ -3,6 +3,7 @@
 #include "api/certificates.hpp"
 #include "api/request.hpp"
 #include "broker/broker.hpp"
+#include "system/run.hpp"
 
 namespace patchbay::api {
 
@@ -16,11 +17,15 @@ class SystemRoutes {
     net::Launcher& launcher;
     const Certificates& certificates;
     broker::AuditLog& audit;
+    const system::Run& run;
+    std::filesystem::path data_directory;
+    std::optional<std::filesystem::path> board_log;  ///< Only a board has one.
   };
 
-  explicit SystemRoutes(Sources sources) : sources_(sources) {}
+  explicit SystemRoutes(Sources sources) : sources_(std::move(sources)) {}
 
   Handled show(Request* request);
+  Handled show_log(Request* request);
   Handled list_calls(Request* request);
 
  private:

@@ -47,8 +47,10 @@ Result<std::unique_ptr<net::LocalCall>> ApiClient::stream(std::string_view path,
   return start({"POST", path, "text/event-stream", json::serialize(body)});
 }
 
-Result<json::value> ApiClient::upload(std::string_view path, int file, std::uint64_t bytes) const {
-  return start({"POST", path, "application/json", "", file, bytes}).and_then(read_answer);
+Result<json::value> ApiClient::upload(std::string_view path, const InputFile& file,
+                                      std::string_view headers) const {
+  return start({"POST", path, "application/json", "", file.descriptor.get(), file.bytes, headers})
+      .and_then(read_answer);
 }
 
 Result<std::unique_ptr<net::LocalCall>> ApiClient::download(std::string_view path) const {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "cli/grammar.hpp"
+#include "cli/local_file.hpp"
 #include "core/error.hpp"
 #include "net/local_socket.hpp"
 
@@ -35,9 +36,9 @@ class ApiClient {
   [[nodiscard]] Result<std::unique_ptr<net::LocalCall>> stream(std::string_view path,
                                                                const json::value& body) const;
 
-  /// Makes a POST of `bytes` from the descriptor `file`.
-  [[nodiscard]] Result<json::value> upload(std::string_view path, int file,
-                                           std::uint64_t bytes) const;
+  /// Makes a POST of `file`. `headers` are whole lines.
+  [[nodiscard]] Result<json::value> upload(std::string_view path, const InputFile& file,
+                                           std::string_view headers = {}) const;
 
   /// Makes a GET, whose body is left to be read.
   [[nodiscard]] Result<std::unique_ptr<net::LocalCall>> download(std::string_view path) const;

@@ -2,21 +2,25 @@
 
 #include <boost/asio/basic_signal_set.hpp>
 #include <csignal>
-#include <iostream>
 
+#include "cli/announcement.hpp"
 #include "cli/data_directory.hpp"
+#include "core/limits.hpp"
 #include "core/log.hpp"
 #include "net/local_socket.hpp"
-#include "net/tls/interfaces.hpp"
+#include "system/failures.hpp"
 
 namespace patchbay::cli {
 
 Appliance::Appliance(const Executor& executor, ServeOptions options,
-                     std::chrono::milliseconds default_call_time)
+                     std::chrono::milliseconds default_call_time, system::Trial* trial)
     : executor_(executor),
       options_(std::move(options)),
+      run_(trial != nullptr && trial->is_running()),
       budget_(options_.memory_budget_bytes),
-      database_(options_.data_directory),
+      database_(options_.data_directory, storage::schema_migrations(),
+                run_.is_updating() ? storage::Database::Upgrade::hold
+                                   : storage::Database::Upgrade::commit),
       vault_(options_.data_directory),
       spools_{.directory = options_.data_directory, .disk = disk_worker_, .budget = budget_},
       dialer_(executor, budget_),
@@ -36,98 +40,175 @@ Appliance::Appliance(const Executor& executor, ServeOptions options,
                          std::bind_front(&api::OwnAddress::locate, &own_address_)}),
       chats_(executor,
              {archive_, files_, spools_, broker_, registry_, agents_, providers_, grants_}),
+      board_(
+          trial == nullptr
+              ? nullptr
+              : std::make_unique<system::BoardServices>(
+                    *trial, system::BoardServices::Needs{dialer_, database_, storage_worker_,
+                                                         disk_worker_, options_.data_directory})),
+      backups_(options_.data_directory, budget_, slow_worker_, run_),
+      scheduler_({database_, vault_}, storage_worker_, backups_,
+                 board_ ? &machine()->control() : nullptr),
       server_(executor, budget_, std::bind_front(&api::Site::handle, &site_)),
-      certificates_(options_.data_directory / "tls", slow_worker_, registry_.settings(), server_),
+      certificates_(options_.data_directory / storage::tls_folder_name, slow_worker_,
+                    registry_.settings(), server_),
       own_address_(registry_.settings(), certificates_),
       api_(make_handlers(), budget_),
-      site_(registry_.settings(), certificates_, api_,
+      site_(registry_.settings(), certificates_, run_, api_,
             {grants_, archive_, files_, chats_.janitor()},
             std::bind_front(&gateway::Gateway::handle, &gateway_)) {}
 
 api::Handlers Appliance::make_handlers() {
   const api::Directory directory{registry_, providers_, agents_};
-  return {.session{accounts_, tokens_},
-          .servers = api::ServerRoutes(registry_),
-          .tools{registry_, broker_, spools_},
-          .providers = api::ProviderRoutes(providers_),
-          .agents{agents_, directory},
-          .approvals{broker_.approvals(), chats_, archive_, directory},
-          .chats{chats_, archive_, directory},
-          .messages = api::MessageRoutes({chats_, archive_, budget_, directory}),
-          .files{chats_, archive_, files_},
-          .tokens = api::TokenRoutes(tokens_),
-          .settings{registry_, certificates_, chats_.janitor()},
-          .system = api::SystemRoutes({.budget = budget_,
-                                       .server = server_,
-                                       .calls = broker_.admission(),
-                                       .launcher = launcher_,
-                                       .certificates = certificates_,
-                                       .audit = audit_})};
+  api::Handlers handlers{
+      .session{accounts_, tokens_, run_, machine()},
+      .servers = api::ServerRoutes(registry_),
+      .tools{registry_, broker_, spools_},
+      .providers = api::ProviderRoutes(providers_),
+      .agents{agents_, directory},
+      .approvals{broker_.approvals(), chats_, archive_, directory},
+      .chats{chats_, archive_, directory},
+      .messages = api::MessageRoutes({chats_, archive_, budget_, directory}),
+      .files{chats_, archive_, files_},
+      .tokens = api::TokenRoutes(tokens_),
+      .settings{registry_, certificates_, chats_.janitor()},
+      .system = api::SystemRoutes(
+          {.budget = budget_,
+           .server = server_,
+           .calls = broker_.admission(),
+           .launcher = launcher_,
+           .certificates = certificates_,
+           .audit = audit_,
+           .run = run_,
+           .data_directory = options_.data_directory,
+           .board_log =
+               board_ ? std::optional(board_->trial.board().description.log) : std::nullopt}),
+      .backups{backups_, machine()},
+      .schedule = api::ScheduleRoutes(scheduler_)};
+  if (board_) {
+    handlers.machine.emplace(board_->machine, certificates_);
+    handlers.firmware.emplace(board_->updater);
+  }
+  return handlers;
 }
 
 Task<Result<>> Appliance::run() {
   asio::basic_signal_set<Executor> signals(executor_, SIGTERM, SIGINT);
-  const std::stop_source stop;
-  if (auto started = co_await start(stop.get_token()); !started) {
-    co_return started;
+  signals.async_wait([this](net::ErrorCode is_cancelled, int /*signal*/) {
+    if (!is_cancelled) {
+      run_.end();
+    }
+  });
+  if (board_) {
+    spawn(executor_, board_->feed_watchdog(run_.ending()));
+    co_await board_->machine.start(&accounts_);
   }
-  co_await signals.async_wait(as_task);
-  signals.clear();  // A second signal ends the program at once.
-  stop.request_stop();
+  const auto certified = board_ ? system::network_addresses() : std::vector<std::string>();
+  auto acceptors = co_await listen();
+  if (!acceptors) {
+    run_.end();
+    co_return fail(acceptors);
+  }
+  if (board_) {
+    spawn(executor_, follow_addresses(certified));
+  }
+  Result<> started = co_await system::catching(start(std::move(*acceptors)));
+  if (!started) {
+    run_.end();
+  }
+  Signal nothing;
+  co_await nothing.wait(run_.ending());
+  if (!run_.restarts()) {
+    signals.clear();  // A second signal ends the program at once.
+  }
   co_await drain();
-  co_return Result<>();
+  co_return started;
 }
 
-Task<Result<>> Appliance::start(std::stop_token stop) {
-  auto listener = net::listen_tcp(executor_, options_.listen);
-  if (!listener) {
-    co_return fail(listener);
+std::optional<std::string> Appliance::next_listener() const {
+  return run_.restarts() ? std::optional(net::to_authority(endpoint_)) : std::nullopt;
+}
+
+Task<Result<std::vector<net::Acceptor>>> Appliance::listen() {
+  std::vector<net::Acceptor> acceptors;
+  const auto keep = [&](net::Acceptor&& acceptor) { acceptors.push_back(std::move(acceptor)); };
+  Result<> ready = net::listen_tcp(executor_, options_.listen).transform(keep);
+  if (!ready) {
+    co_return fail(ready);
   }
-  const net::TcpEndpoint endpoint = net::as_tcp(listener->local_endpoint()).value();
-  const bool needs_tls = !endpoint.address().is_loopback();
-  if (auto enabled = needs_tls ? co_await certificates_.enable() : Result<>(); !enabled) {
-    co_return enabled;
+  endpoint_ = net::as_tcp(acceptors.front().local_endpoint()).value();
+  if (!endpoint_.address().is_loopback()) {
+    ready = co_await certificates_.enable();
   }
-  auto admin = net::listen_local(executor_, options_.data_directory / admin_socket_name);
-  if (!admin) {
-    co_return fail(admin);
+  // What comes to port 80 in plain HTTP is redirected, as it is on any other.
+  if (ready && board_ && endpoint_.port() == 443) {
+    ready =
+        net::listen_tcp(executor_, net::to_authority({endpoint_.address(), 80})).transform(keep);
   }
-  if (needs_tls) {
-    spawn(executor_, certificates_.keep_current(stop));
+  if (ready) {
+    ready =
+        net::listen_local(executor_, options_.data_directory / admin_socket_name).transform(keep);
   }
-  own_address_.set_listener(endpoint);
-  co_await chats_.resume();
-  server_.serve(std::move(*listener));
-  server_.serve(std::move(*admin));
+  co_return ready.transform([&] { return std::move(acceptors); });
+}
+
+Task<Result<>> Appliance::start(std::vector<net::Acceptor> acceptors) {
+  own_address_.set_listener(endpoint_);
+  if (!run_.is_updating()) {
+    co_await chats_.resume();
+  }
+  for (net::Acceptor& acceptor : acceptors) {
+    server_.serve(std::move(acceptor));
+  }
+  announce(endpoint_, accounts_);
+  if (certificates_.identity()) {
+    spawn(executor_, certificates_.keep_current(run_.ending()));
+  }
+  if (Result<> passed = run_.is_updating() ? co_await pass_trial() : Result<>(); !passed) {
+    co_return passed.error().fault == Fault::cancelled ? Result<>() : passed;
+  }
   chats_.janitor().call(limits::index_delay);
-  announce(endpoint);
+  spawn(executor_, scheduler_.keep_schedule(run_.ending()));
+  if (board_) {
+    co_await board_->machine.control().tell({"serving"});
+  }
   co_return Result<>();
 }
 
-void Appliance::announce(const net::TcpEndpoint& endpoint) const {
-  std::vector<std::string> addresses{endpoint.address().to_string()};
-  if (endpoint.address().is_unspecified()) {
-    addresses = net::interface_addresses().value_or(addresses);
+Task<Result<>> Appliance::pass_trial() {
+  system::Trial& trial = board_->trial;
+  Result<> healthy = co_await trial.await_health(&dialer_, endpoint_, run_.ending());
+  if (healthy) {
+    // In this order: a cut in between only repeats the migration, under the same version.
+    co_await storage_worker_.run([&] {
+      trial.confirm();
+      database_.commit_upgrade();
+    });
+    co_await chats_.resume();
+    run_.end_updating();
   }
-  std::string text;
-  for (const std::string& name : addresses) {
-    const auto address = asio::ip::make_address(name);
-    if (address.is_v4() || endpoint.address().is_v6()) {
-      text += std::format("Patchbay is listening on {}://{}\n",
-                          address.is_loopback() ? "http" : "https",
-                          net::to_authority({address, endpoint.port()}));
+  co_return healthy;
+}
+
+// A board gets its address after it has started, and its console is the only place to learn it.
+Task<> Appliance::follow_addresses(std::vector<std::string> known) {
+  while (co_await sleep_for(limits::address_check_interval, run_.ending())) {
+    if (auto current = system::network_addresses(); current != known) {
+      known = std::move(current);
+      std::ignore = co_await certificates_.refresh();  // `keep_current` reports a failure.
+      announce(endpoint_, accounts_);
     }
   }
-  if (accounts_.setup_required()) {
-    text += std::format("Setup code: {}\n", accounts_.setup_code());
-  }
-  std::cout << text << std::flush;
 }
 
 Task<> Appliance::drain() {
-  log::info("Stopping. Running calls and turns have {} to finish.", limits::drain_time);
+  log::info("{}. Running calls and turns have {} to finish.",
+            run_.restarts() ? "Starting again" : "Stopping", limits::drain_time);
   std::error_code gone;
   std::filesystem::remove(options_.data_directory / admin_socket_name, gone);
+  if (board_) {
+    board_->close();
+  }
   gateway_.close();
   chats_.close();
   broker_.approvals().close();

@@ -6,27 +6,39 @@
 #include "api/site.hpp"
 #include "cli/serve.hpp"
 #include "gateway/gateway.hpp"
+#include "system/board_services.hpp"
+#include "system/scheduler.hpp"
 
 namespace patchbay::cli {
 
 /// Wires the parts together, and starts and stops them in order. It must outlive the reactor's run.
 class Appliance {
  public:
-  /// Opens the database, and throws `storage::StorageError` if that fails.
+  /// Opens the database, and throws `storage::StorageError` if that fails. `trial` is null unless
+  /// this is a board.
   Appliance(const Executor& executor, ServeOptions options,
-            std::chrono::milliseconds default_call_time);
+            std::chrono::milliseconds default_call_time, system::Trial* trial);
 
-  /// Serves until a signal comes, and leaves the reactor only work that ends by itself.
+  /// Serves until a signal comes or the run restarts, and leaves the reactor only work that ends by
+  /// itself.
   Task<Result<>> run();
+
+  /// After the run: where the next one is to listen, if one is to follow.
+  [[nodiscard]] std::optional<std::string> next_listener() const;
 
  private:
   api::Handlers make_handlers();
-  Task<Result<>> start(std::stop_token stop);
-  void announce(const net::TcpEndpoint& endpoint) const;
+  [[nodiscard]] system::Machine* machine() { return board_ ? &board_->machine : nullptr; }
+  Task<Result<std::vector<net::Acceptor>>> listen();
+  Task<Result<>> start(std::vector<net::Acceptor> acceptors);
+  Task<Result<>> pass_trial();
+  Task<> follow_addresses(std::vector<std::string> known);
   Task<> drain();
 
   Executor executor_;
   ServeOptions options_;
+  system::Run run_;
+  net::TcpEndpoint endpoint_;
   MemoryBudget budget_;
   storage::Database database_;
   storage::Vault vault_;
@@ -50,6 +62,9 @@ class Appliance {
   files::Files files_;
   chat::Grants grants_;
   chat::Chats chats_;
+  std::unique_ptr<system::BoardServices> board_;  ///< Null unless this is a board.
+  system::Backups backups_;
+  system::Scheduler scheduler_;
   net::HttpServer server_;
   api::Certificates certificates_;
   api::OwnAddress own_address_;

@@ -1,7 +1,6 @@
 #include "cli/chat_files.hpp"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 
 #include "cli/standard_streams.hpp"
 #include "cli/views.hpp"
@@ -23,15 +22,9 @@ std::unexpected<Error> cannot_save(const fs::path& path, std::string_view reason
 }
 
 Result<> copy_body(net::LocalCall& call, const Descriptor& file, const fs::path& path) {
-  while (write_all(file.get(), call.take_body())) {
-    if (call.is_done()) {
-      return {};
-    }
-    if (Result<> received = call.receive(); !received) {
-      return received;
-    }
-  }
-  return cannot_save(path, last_system_error());
+  return call.read_rest([&](std::string_view piece) {
+    return write_all(file.get(), piece) ? Result<>() : cannot_save(path, last_system_error());
+  });
 }
 
 Result<> save(net::LocalCall& call, const fs::path& directory, std::string_view name) {
@@ -53,25 +46,24 @@ Result<> save(net::LocalCall& call, const fs::path& directory, std::string_view 
 
 }  // namespace
 
-Result<std::vector<Attachment>> open_attachments(std::span<const std::string> paths) {
-  std::vector<Attachment> attachments;
+Result<std::vector<InputFile>> open_attachments(std::span<const std::string> paths) {
+  std::vector<InputFile> attachments;
   for (const std::string& path : paths) {
-    Descriptor file(::open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-    struct stat status{};
-    if (!file || ::fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode)) {
-      return fail(Fault::invalid, "Cannot attach {}: {}.", printable(path),
-                  file ? "it is not a regular file" : last_system_error());
+    auto file = InputFile::open(path, "attach");
+    if (!file) {
+      return fail(file);
     }
-    attachments.emplace_back(path, std::move(file), status.st_size);
+    attachments.push_back(std::move(*file));
   }
   return attachments;
 }
 
 Result<> upload(const ApiClient& api, std::string_view chat_id,
-                std::span<const Attachment> attachments, std::vector<std::string>& uploaded) {
-  for (const auto& [path, file, bytes] : attachments) {
+                std::span<const InputFile> attachments, std::vector<std::string>& uploaded) {
+  for (const InputFile& file : attachments) {
+    const fs::path& path = file.path;
     const std::string query = "files?name=" + net::encode_segment(path.filename().string());
-    const auto saved = api.upload(item_path("chats", chat_id, query), file.get(), bytes);
+    const auto saved = api.upload(item_path("chats", chat_id, query), file);
     if (!saved) {
       return fail(saved.error().fault, "Cannot attach {}. {}", printable(path.string()),
                   saved.error().message);

@@ -12,17 +12,11 @@
 /// Files on their way into a chat and out of it.
 namespace patchbay::cli {
 
-struct Attachment {
-  std::filesystem::path path;
-  Descriptor file;
-  std::uint64_t bytes = 0;
-};
-
-Result<std::vector<Attachment>> open_attachments(std::span<const std::string> paths);
+Result<std::vector<InputFile>> open_attachments(std::span<const std::string> paths);
 
 /// Adds the API's path of each to `uploaded`, also if a later one fails.
 Result<> upload(const ApiClient& api, std::string_view chat_id,
-                std::span<const Attachment> attachments, std::vector<std::string>& uploaded);
+                std::span<const InputFile> attachments, std::vector<std::string>& uploaded);
 
 Result<> make_directory(const std::filesystem::path& directory);
 

@@ -16,10 +16,12 @@ namespace {
 struct ServeArguments {
   Command::Value listen;
   Command::Value memory_budget_mib;
+  Command::Value board_file;
 };
 
 Output run_serve(const Invocation& invocation, const ServeArguments& arguments) {
-  ServeOptions options{.data_directory = invocation.data_directory};
+  ServeOptions options{.data_directory = invocation.data_directory,
+                       .board_file = arguments.board_file};
   options.listen = arguments.listen.value_or(options.listen);
   if (arguments.memory_budget_mib) {
     constexpr std::size_t least_mib = limits::least_memory_bytes / limits::mib;
@@ -46,6 +48,8 @@ void define_serve_command(Command root) {
   command.add_option("--memory-budget",
                      std::format("MIB [{}]", defaults.memory_budget_bytes / limits::mib),
                      arguments->memory_budget_mib, "The most resident memory to use");
+  command.add_option("--board", "FILE", arguments->board_file,
+                     "The description of the board, which an image gives");
 }
 
 }  // namespace
@@ -59,6 +63,8 @@ Result<std::string> run_command_line(const std::vector<std::string>& arguments) 
   define_chat_command(root);
   define_token_commands(root.add_group("token", "Manage the bearer tokens"));
   define_user_commands(root.add_group("user", "Manage the users"));
+  define_backup_commands(root);
+  define_firmware_commands(root.add_group("firmware", "Make and install signed updates"));
   return grammar.run(arguments);
 }
 

@@ -50,14 +50,14 @@ Command Command::add_client(const std::string& name, const std::string& descript
 }
 
 Command Command::add_named_client(const std::string& name, const std::string& description,
-                                  NamedAction action) {
+                                  NamedAction action, const std::string& subject) {
   const auto given = std::make_shared<Value>();
   Command command = add_client(name, description,
                                [given, action = std::move(action)](const Invocation& invocation) {
                                  return action(invocation, given->value());
                                });
-  command.add_option("NAME", "", *given, "");
-  command.require("NAME");
+  command.add_option(subject, "", *given, "");
+  command.require(subject);
   return command;
 }
 

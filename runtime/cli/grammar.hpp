@@ -44,9 +44,9 @@ class Command {
   /// A command that calls the API, and so takes --json.
   Command add_client(const std::string& name, const std::string& description, Action action);
 
-  /// The same for one that must be given a NAME.
+  /// The same for one that must be given a name, of what `subject` says.
   Command add_named_client(const std::string& name, const std::string& description,
-                           NamedAction action);
+                           NamedAction action, const std::string& subject = "NAME");
 
   /// A name without dashes makes it positional.
   void add_option(const std::string& name, const std::string& value_name, Value& value,

@@ -1,8 +1,6 @@
 #include "cli/serve.hpp"
 
-#include <fcntl.h>
 #include <malloc.h>
-#include <sys/file.h>
 #include <sys/resource.h>
 
 #include <boost/asio/co_spawn.hpp>
@@ -10,13 +8,11 @@
 #include <cstdlib>
 
 #include "cli/appliance.hpp"
-#include "core/descriptor.hpp"
+#include "cli/data_directory.hpp"
 #include "core/text.hpp"
 
 namespace patchbay::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 void prepare_process() {
   std::signal(SIGPIPE, SIG_IGN);
@@ -32,25 +28,6 @@ void prepare_process() {
   }
 }
 
-/// Creates the directory if need be. The descriptor holds it against a second appliance.
-Result<Descriptor> claim(const fs::path& directory) {
-  std::error_code error;
-  if (fs::create_directories(directory, error)) {
-    fs::permissions(directory, fs::perms::owner_all, error);
-  }
-  Descriptor lock(error ? -1 : ::open(directory.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (!lock) {
-    return fail(Fault::internal,
-                "Cannot use {} for data: {}. Choose another directory with --data.",
-                directory.string(), error ? error.message() : last_system_error());
-  }
-  if (::flock(lock.get(), LOCK_EX | LOCK_NB) != 0) {
-    return fail(Fault::conflict, "Patchbay is already running in {}. Stop it, or use --data.",
-                directory.string());
-  }
-  return lock;
-}
-
 Result<std::chrono::milliseconds> default_call_time() {
   const char* const text = std::getenv("MCP_TOOL_CALL_TIMEOUT_MS");
   if (text == nullptr || *text == '\0') {
@@ -64,6 +41,31 @@ Result<std::chrono::milliseconds> default_call_time() {
   return time;
 }
 
+/// Runs one appliance after another, for as long as they restart.
+Result<> run_appliances(ServeOptions options, std::chrono::milliseconds call_time,
+                        system::Trial* trial) try {
+  Result<> outcome;
+  for (std::optional listener = options.listen; listener && outcome;) {
+    options.listen = *listener;
+    settle_data_directory(options.data_directory);
+    // Workers only post to the reactor, so its sockets and timers need no locks.
+    asio::io_context reactor(BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO);
+    Appliance appliance(reactor.get_executor(), options, call_time, trial);
+    asio::co_spawn(reactor, appliance.run(),
+                   [&](const std::exception_ptr& exception, Result<> ended) {
+                     if (exception) {
+                       std::rethrow_exception(exception);
+                     }
+                     outcome = std::move(ended);
+                   });
+    reactor.run();
+    listener = appliance.next_listener();
+  }
+  return outcome;
+} catch (const std::exception& exception) {
+  return fail(Fault::internal, "{}", exception.what());
+}
+
 }  // namespace
 
 Result<> serve(const ServeOptions& options) {
@@ -72,22 +74,19 @@ Result<> serve(const ServeOptions& options) {
   if (!call_time) {
     return fail(call_time);
   }
-  const auto lock = claim(options.data_directory);
+  const auto lock = claim_data_directory(options.data_directory);
   if (!lock) {
     return fail(lock);
   }
-  // Workers only post to the reactor, so its sockets and timers need no locks.
-  asio::io_context reactor(BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO);
-  Appliance appliance(reactor.get_executor(), options, *call_time);
-  Result<> outcome;
-  asio::co_spawn(reactor, appliance.run(),
-                 [&](const std::exception_ptr& exception, Result<> ended) {
-                   if (exception) {
-                     std::rethrow_exception(exception);
-                   }
-                   outcome = std::move(ended);
-                 });
-  reactor.run();
+  if (!options.board_file) {
+    return run_appliances(options, *call_time, nullptr);
+  }
+  board::Board board(*options.board_file);
+  system::Trial trial(board, options.data_directory);
+  Result<> outcome = run_appliances(options, *call_time, &trial);
+  if (!outcome) {
+    trial.give_up(outcome.error().message);
+  }
   return outcome;
 }
 

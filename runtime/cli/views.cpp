@@ -1,12 +1,12 @@
 #include "cli/views.hpp"
 
 #include <boost/algorithm/string/join.hpp>
-#include <chrono>
 #include <format>
 #include <string_view>
 #include <vector>
 
 #include "cli/table.hpp"
+#include "core/clock.hpp"
 #include "core/text.hpp"
 
 namespace patchbay::cli::views {
@@ -43,12 +43,6 @@ std::string words(const json::value& value) {
 
 std::string with_unit(const std::string& number, std::string_view unit) {
   return number.empty() ? "" : std::format("{} {}", number, unit);
-}
-
-std::string utc_time(const json::value& time_ms) {
-  using namespace std::chrono;
-  const sys_time<milliseconds> time(milliseconds(time_ms.to_number<std::int64_t>()));
-  return std::format("{:%F %T} UTC", floor<seconds>(time));
 }
 
 std::string command_line(const json::value& server) {
@@ -112,6 +106,10 @@ std::string field(const json::value& value, std::string_view pointer) {
   boost::system::error_code ignored;
   const json::value* found = value.find_pointer(pointer, ignored);
   return found != nullptr ? words(*found) : "";
+}
+
+std::string utc_time(const json::value& time_ms) {
+  return std::format("{:%F %T} UTC", calendar_time(time_ms.to_number<std::int64_t>()));
 }
 
 std::string json_line(const json::value& answer) {

@@ -11,6 +11,8 @@ namespace patchbay::cli::views {
 /// The value at a JSON pointer as words, not yet printable. Gives "" where there is no such field.
 std::string field(const boost::json::value& value, std::string_view pointer);
 
+std::string utc_time(const boost::json::value& time_ms);
+
 /// The answer itself, for --json.
 std::string json_line(const boost::json::value& answer);
 

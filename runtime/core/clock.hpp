@@ -16,4 +16,9 @@ inline std::int64_t unix_time_ms() {
   return std::chrono::duration_cast<std::chrono::milliseconds>(since_epoch).count();
 }
 
+/// Such a time in the form that `std::format` takes, to the second.
+inline std::chrono::sys_seconds calendar_time(std::int64_t unix_ms) {
+  return std::chrono::sys_seconds(std::chrono::seconds(unix_ms / 1000));
+}
+
 }  // namespace patchbay

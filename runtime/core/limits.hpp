@@ -169,7 +169,7 @@ inline constexpr std::size_t child_descriptors = 1024;
 inline constexpr std::size_t child_pipe_bytes = 256 * kib;
 /// Trying out a sandbox: confinement counts as unavailable.
 inline constexpr auto sandbox_trial_time = 10s;
-/// A server's log: older lines are dropped, and longer ones cut.
+/// A server's log, and Patchbay's own: older lines are dropped, and longer ones cut.
 inline constexpr std::size_t log_lines = 200;
 inline constexpr std::size_t log_line_bytes = 1 * kib;
 inline constexpr std::size_t log_bytes = 32 * kib;
@@ -307,6 +307,49 @@ inline constexpr auto session_time = std::chrono::days(30);
 inline constexpr std::size_t user_sessions = 32;
 /// Making one more token is refused.
 inline constexpr std::size_t tokens = 1024;
+
+// Backups
+
+/// What the budget is charged for a backup or a restore, of which one runs at a time: 503.
+inline constexpr std::size_t backup_bytes = 2 * mib;
+/// How long the link to a backup waits to be fetched: 404.
+inline constexpr auto backup_link_time = 60s;
+/// The most backups that a schedule may keep, and the pause after one that failed.
+inline constexpr int kept_backups = 365;
+inline constexpr auto backup_retry_time = 1h;
+/// How often the schedule looks at the calendar, which may jump.
+inline constexpr auto backup_check_interval = 1min;
+
+// The board. The update file's own limits stand with its format, in board/update_format.hpp.
+
+/// What the budget is charged for an install, of which one runs at a time: 503.
+inline constexpr std::size_t install_bytes = 2 * mib;
+/// What must be free beside the room for a second copy of all but the chat files: 507.
+inline constexpr std::int64_t migration_reserve_bytes = 16 * mib;
+/// The board resets when the reactor has not fed the watchdog for this long, or when a start on
+/// trial, with its migration, takes longer.
+inline constexpr auto watchdog_time = 60s;
+inline constexpr auto migration_time = 15min;
+inline constexpr auto watchdog_interval = 5s;
+/// How long a slot on trial must stay healthy to be confirmed, and how often that is checked.
+inline constexpr auto healthy_time = 3s;
+inline constexpr auto health_interval = 500ms;
+/// One run of the board's control program: it is killed, and the change fails.
+inline constexpr auto control_time = 60s;
+/// How long an answer gets to leave before the change that would cut it off is made.
+inline constexpr auto answer_lead_time = 500ms;
+/// How long a new address waits to be confirmed, by default and at most: it is undone.
+inline constexpr auto usual_confirm_time = 300s;
+inline constexpr auto longest_confirm_time = 3600s;
+/// How often a board looks for a change of its addresses.
+inline constexpr auto address_check_interval = 2s;
+/// The boot partition's text file: it is ignored. The least length of a setup code in it.
+inline constexpr std::size_t boot_file_bytes = 16 * kib;
+inline constexpr std::size_t least_setup_code_characters = 8;
+/// Name servers of a static address: more are refused.
+inline constexpr std::size_t name_servers = 3;
+/// The end of the board's log that the API shows.
+inline constexpr std::size_t shown_log_bytes = 64 * kib;
 
 // Audit
 

@@ -13,14 +13,6 @@
 
 namespace patchbay {
 
-namespace {
-
-bool continues_character(char byte) {
-  return (byte & 0xc0) == 0x80;
-}
-
-}  // namespace
-
 std::string_view cut_at_character(std::string_view text, std::size_t max_bytes) {
   while (max_bytes > 0 && max_bytes < text.size() && continues_character(text[max_bytes])) {
     --max_bytes;

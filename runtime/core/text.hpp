@@ -9,6 +9,11 @@
 
 namespace patchbay {
 
+/// Whether a byte of UTF-8 is not the first of its character.
+inline bool continues_character(char byte) {
+  return (byte & 0xc0) == 0x80;
+}
+
 /// At most `max_bytes` of `text`, and no part of a character.
 std::string_view cut_at_character(std::string_view text, std::size_t max_bytes);
 

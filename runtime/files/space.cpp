@@ -36,13 +36,18 @@ Task<Result<>> Space::Claim::cover(std::int64_t bytes) {
 }
 
 Result<> Space::check_disk(std::int64_t bytes) const {
+  return files::check_disk(directory_, "the file", bytes, limits::disk_reserve_bytes);
+}
+
+Result<> check_disk(const std::filesystem::path& directory, std::string_view purpose,
+                    std::int64_t bytes, std::int64_t reserve_bytes) {
   std::error_code unknown;  // All is then said to be free, and it is the write that fails.
-  const std::uintmax_t available = std::filesystem::space(directory_, unknown).available;
-  if (std::cmp_less(available, bytes + limits::disk_reserve_bytes)) {
+  const std::uintmax_t available = std::filesystem::space(directory, unknown).available;
+  if (std::cmp_less(available, bytes) || std::cmp_less(available - bytes, reserve_bytes)) {
     return fail(Fault::no_space,
-                "The disk is too full for the file: {} are free, and {} are kept in reserve. "
+                "The disk is too full for {}: {} are free, and {} are kept in reserve. "
                 "Delete files or chats.",
-                describe_bytes(available), describe_bytes(limits::disk_reserve_bytes));
+                purpose, describe_bytes(available), describe_bytes(reserve_bytes));
   }
   return {};
 }

@@ -12,6 +12,11 @@
 
 namespace patchbay::files {
 
+/// Fails as `no_space` unless the disk of `directory` has `bytes` beyond `reserve_bytes`, for what
+/// `purpose` names. It blocks, on any thread.
+Result<> check_disk(const std::filesystem::path& directory, std::string_view purpose,
+                    std::int64_t bytes, std::int64_t reserve_bytes);
+
 /// Keeps files within their users' quotas, and off the disk's reserve.
 class Space {
   struct Usage {

@@ -4,12 +4,12 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "core/text.hpp"
+
 namespace patchbay::files {
 namespace {
 
-bool continues_character(char unit) {
-  return (unit & 0xc0) == 0x80;
-}
+using patchbay::continues_character;
 
 bool continues_character(char16_t unit) {
   return (unit & 0xfc00) == 0xdc00;

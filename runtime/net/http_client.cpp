@@ -70,7 +70,7 @@ Task<Result<>> HttpCall::send(HttpRequest request) {
       }
       co_return sent;
     }
-    if (response().status / 100 != 3) {
+    if (response().status / 100 != 3 || !request.follows_redirects) {
       co_return Result<>();
     }
     auto target = redirect_target(request.target);

@@ -19,6 +19,7 @@ struct HttpRequest {
   std::string_view headers;       ///< Whole lines, without Host and Content-Length.
   std::string_view more_headers;  ///< The same, so that a constant part need not be copied.
   const Payload* body = nullptr;
+  bool follows_redirects = true;  ///< Otherwise a redirect is the response.
 };
 
 /// Requests to one origin, over connections that it keeps for reuse.

@@ -16,6 +16,7 @@ namespace patchbay::net {
 /// Who is at the other end of a connection.
 struct Peer {
   std::string address;           ///< Empty on the admin socket.
+  std::string local_address;     ///< The one that it connected to.
   bool is_admin_socket = false;  ///< So the peer can read the data directory.
   bool is_loopback = false;      ///< It connected to a loopback address.
 };

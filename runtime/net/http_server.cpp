@@ -35,6 +35,7 @@ Peer identify(Socket& socket) {
   socket.set_option(asio::ip::tcp::no_delay(true), gone);
   const auto remote = as_tcp(socket.remote_endpoint(gone));
   return {.address = remote ? remote->address().to_string() : "",
+          .local_address = local->address().to_string(),
           .is_loopback = local->address().is_loopback()};
 }
 

@@ -56,9 +56,9 @@ Result<> LocalCall::start(const fs::path& socket, const Request& request) {
     return fail(Fault::unreachable, "{}", error.code().message());
   }
   const std::string message = std::format(
-      "{} {} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nAccept: {}\r\n"
+      "{} {} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nAccept: {}\r\n{}"
       "Content-Type: {}\r\nContent-Length: {}\r\n\r\n{}",
-      request.method, request.target, request.accept,
+      request.method, request.target, request.accept, request.headers,
       request.file < 0 ? "application/json" : "application/octet-stream",
       request.json_body.size() + request.file_bytes, request.json_body);
   // A refusal can come before all is written, so only the read's outcome counts.
@@ -117,6 +117,14 @@ Result<std::string> LocalCall::read_rest() {
     received = receive();
   }
   return received.transform([this] { return take_body(); });
+}
+
+Result<> LocalCall::read_rest(const std::function<Result<>(std::string_view)>& take) {
+  Result<> taken = take(take_body());
+  while (taken && !is_done()) {
+    taken = receive().and_then([&] { return take(take_body()); });
+  }
+  return taken;
 }
 
 }  // namespace patchbay::net

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,6 +27,7 @@ class LocalCall {
     /// In its place: so many bytes from this descriptor.
     int file = -1;
     std::uint64_t file_bytes = 0;
+    std::string_view headers;  ///< Further ones, as whole lines.
   };
 
   /// Returns once the reply's status is known. Fails as `unreachable` when nothing listens.
@@ -43,6 +45,9 @@ class LocalCall {
 
   /// The same, once all of it has come.
   Result<std::string> read_rest();
+
+  /// Hands the rest to `take` as it comes.
+  Result<> read_rest(const std::function<Result<>(std::string_view)>& take);
 
  private:
   Result<> send_file(int file, std::uint64_t bytes);

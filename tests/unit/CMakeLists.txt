@@ -2,7 +2,8 @@ find_package(Catch2 3 CONFIG REQUIRED)
 
 # One test program for each folder, named after its last part: net/tls gives unit_tls, which tests
 # the library patchbay_tls.
-foreach(folder storage core net net/tls net/process mcp accounts broker gateway llm files chat)
+foreach(folder storage board core net net/tls net/process mcp accounts broker gateway llm files chat
+    system)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
     continue()
@@ -11,7 +12,7 @@ foreach(folder storage core net net/tls net/process mcp accounts broker gateway 
   add_executable(unit_${name} ${sources})
   target_include_directories(unit_${name} PRIVATE .)
   target_link_libraries(unit_${name} PRIVATE patchbay_${name} Catch2::Catch2WithMain)
-  if(NOT name STREQUAL "storage")
+  if(NOT name IN_LIST synchronous)
     target_precompile_headers(unit_${name} REUSE_FROM precompiled)
   endif()
   add_test(NAME unit_${name} COMMAND unit_${name})

@@ -13,15 +13,16 @@ find_package(SQLite3 REQUIRED)
 find_package(c-ares CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(utf8cpp CONFIG REQUIRED)
+find_package(nanopb CONFIG REQUIRED)
 find_library(STEMMER_LIBRARY stemmer REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
 
 set(cares_library c-ares::cares)
 if(PATCHBAY_STATIC)
   set(cares_library c-ares::cares_static)
   # Debian's libcrypto.a refers to both.
   find_library(ZLIB_ARCHIVE z REQUIRED)
-  find_library(ZSTD_ARCHIVE zstd REQUIRED)
-  target_link_libraries(OpenSSL::Crypto INTERFACE "${ZLIB_ARCHIVE}" "${ZSTD_ARCHIVE}")
+  target_link_libraries(OpenSSL::Crypto INTERFACE "${ZLIB_ARCHIVE}" "${ZSTD_LIBRARY}")
 endif()
 
 # The parts of Asio and Beast that are not templates are compiled once, not in every file.

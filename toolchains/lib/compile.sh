@@ -7,7 +7,7 @@ source toolchains/lib/sysroot.sh
 # Usage: compile PRESET [TARGET]
 compile() {
   local preset=$1 target=${2:-all} arch=$1
-  ensure_packages clang-19 lld-19 llvm-19 cmake ninja-build ccache \
+  ensure_packages clang-19 lld-19 llvm-19 cmake ninja-build ccache nanopb \
     mmdebstrap debian-archive-keyring
   if [[ $preset == sanitized || $preset == fuzz ]]; then
     arch=$host_arch

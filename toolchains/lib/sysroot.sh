@@ -5,7 +5,8 @@ sysroot_packages=(
   libc6-dev libstdc++-14-dev
   libboost1.88-dev libboost-container1.88-dev libboost-json1.88-dev libboost-url1.88-dev
   libssl-dev zlib1g-dev libzstd-dev
-  libsqlite3-dev libc-ares-dev libcli11-dev libutfcpp-dev libstemmer-dev libcatch2-dev
+  libsqlite3-dev libc-ares-dev libcli11-dev libutfcpp-dev libstemmer-dev
+  libnanopb-dev libcatch2-dev
 )
 
 # Prints Debian's name for an architecture.

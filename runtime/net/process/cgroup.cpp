@@ -25,6 +25,10 @@ bool make_directory(const fs::path& directory) {
   return mkdir(directory.c_str(), directory_mode) == 0 || errno == EEXIST;
 }
 
+bool share_memory_control(const fs::path& directory) {
+  return write_kernel_file(directory / "cgroup.subtree_control", "+memory");
+}
+
 void warn_of_refusal(const fs::path& directory) {
   log::warning("The cgroup {} cannot be set up: {}. Servers' memory is watched instead.",
                directory.string(), last_system_error());
@@ -50,19 +54,23 @@ void Cgroup::kill() const {
   write_kernel_file(directory_ / "cgroup.kill", "1");
 }
 
-std::optional<DelegatedCgroup> DelegatedCgroup::claim(const fs::path& directory) {
+std::optional<DelegatedCgroup> DelegatedCgroup::claim(const fs::path& own) {
+  const fs::path directory = own.filename() == "main" ? own.parent_path() : own;
   if (!is_delegated(directory) ||
       !read_kernel_file(directory / "cgroup.controllers").contains("memory") ||
-      read_kernel_file(directory / "cgroup.procs") != std::format("{}\n", getpid())) {
+      (own == directory &&
+       read_kernel_file(own / "cgroup.procs") != std::format("{}\n", getpid()))) {
     return std::nullopt;
   }
   const fs::path leaf = directory / "main";
+  const fs::path servers = directory / "servers";
   if (!make_directory(leaf) || !write_kernel_file(leaf / "cgroup.procs", "0") ||
-      !write_kernel_file(directory / "cgroup.subtree_control", "+memory")) {
+      !share_memory_control(directory) || !make_directory(servers) ||
+      !share_memory_control(servers)) {
     warn_of_refusal(directory);
     return std::nullopt;
   }
-  return DelegatedCgroup(directory);
+  return DelegatedCgroup(servers);
 }
 
 std::unique_ptr<Cgroup> DelegatedCgroup::make_child(std::size_t memory_limit_bytes) {

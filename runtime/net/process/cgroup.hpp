@@ -31,10 +31,11 @@ class Cgroup {
 /// The part of the hierarchy that the service manager handed to Patchbay.
 class DelegatedCgroup {
  public:
-  /// Takes `directory` over if it is marked as delegated, has the memory controller and holds no
-  /// other process, and otherwise leaves it untouched. Patchbay moves to a leaf, since a cgroup
-  /// cannot both hold processes and limit its children.
-  static std::optional<DelegatedCgroup> claim(const fs::path& directory);
+  /// Takes the cgroup `own` over if it is marked as delegated, has the memory controller and holds
+  /// no other process, and otherwise leaves it untouched. Since a cgroup cannot both hold processes
+  /// and limit its children, Patchbay moves to the leaf `main`, unless `own` is that already. The
+  /// children go under `servers`, where a board limits them all together.
+  static std::optional<DelegatedCgroup> claim(const fs::path& own);
 
   /// Gives null if the kernel refuses.
   std::unique_ptr<Cgroup> make_child(std::size_t memory_limit_bytes);

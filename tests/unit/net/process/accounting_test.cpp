@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/generators/catch_generators.hpp>
 
 #include "net/process/cgroup.hpp"
 #include "net/process/kernel_file.hpp"
@@ -17,8 +18,9 @@ class CgroupFiles : public Workshop {
   CgroupFiles() {
     write_file("unit/cgroup.controllers", "cpu memory pids\n");
     write_file("unit/cgroup.procs", std::format("{}\n", getpid()));
-    for (const char* name : {"cgroup.subtree_control", "main/cgroup.procs", "child-1/memory.max",
-                             "child-1/memory.oom.group"}) {
+    for (const char* name :
+         {"cgroup.subtree_control", "main/cgroup.procs", "servers/cgroup.subtree_control",
+          "servers/child-1/memory.max", "servers/child-1/memory.oom.group"}) {
       write_file(unit / name, "");
     }
   }
@@ -51,17 +53,17 @@ TEST_CASE_METHOD(CgroupFiles, "a cgroup that is not ours alone is left untouched
 
 TEST_CASE_METHOD(CgroupFiles, "a delegated cgroup gives each child its own limit") {
   mark_as_delegated();
-  auto delegated = DelegatedCgroup::claim(unit);
+  auto delegated = DelegatedCgroup::claim(GENERATE(true, false) ? unit : unit / "main");
   REQUIRE(delegated.has_value());
   CHECK(read_kernel_file(unit / "main/cgroup.procs") == "0");
   CHECK(read_kernel_file(unit / "cgroup.subtree_control") == "+memory");
 
   const auto cgroup = delegated->make_child(limits::mib);
   REQUIRE(cgroup != nullptr);
-  CHECK(read_kernel_file(unit / "child-1/memory.max") == "1048576");
-  write_file("unit/child-1/memory.events", "max 9\noom 0\noom_kill 0\n");
+  CHECK(read_kernel_file(unit / "servers/child-1/memory.max") == "1048576");
+  write_file("unit/servers/child-1/memory.events", "max 9\noom 0\noom_kill 0\n");
   CHECK_FALSE(cgroup->ran_out_of_memory());
-  write_file("unit/child-1/memory.events", "max 9\noom 1\noom_kill 2\n");
+  write_file("unit/servers/child-1/memory.events", "max 9\noom 1\noom_kill 2\n");
   CHECK(cgroup->ran_out_of_memory());
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+#include <string>
+
+#include "core/error.hpp"
+#include "storage/backup_writer.hpp"
+
+/// The folder that scheduled backups go to. These block, and throw `StorageError`.
+namespace patchbay::system {
+
+/// As "patchbay-HOST-20270104-020000.pbbak", so that one host's names sort by time.
+std::string backup_name(std::int64_t time_ms);
+
+/// It is never created: a missing one may be a share that is not mounted.
+Result<> check_backup_folder(const std::filesystem::path& folder,
+                             const std::filesystem::path& data_directory);
+
+/// Once `file` is whole, removes this host's older backups beside it until `keep` are left.
+Result<> write_backup(storage::BackupWriter& writer, const std::filesystem::path& file, int keep,
+                      const std::stop_token& stop);
+
+}  // namespace patchbay::system
