@@ -27,8 +27,10 @@ std::string record_nonce(std::uint32_t number) {
 }
 
 bool is_backed_up(const std::filesystem::path& name) {
-  return name == database_name || name == vault_key_name ||
-         (name.parent_path() == tls_folder_name && name.extension() == ".key");
+  const std::string_view text = name.native();
+  return text == database_name || text == vault_key_name ||
+         (name.parent_path() == tls_folder_name && name.extension() == ".key" &&
+          !text.contains('\0'));
 }
 
 }  // namespace patchbay::storage

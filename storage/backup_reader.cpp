@@ -28,7 +28,7 @@ BackupSummary read_summary(std::string_view text) {
     return is_backed_up(file.name) && file.bytes > 0 && file.bytes < most_file_bytes;
   };
   const auto holds = [&](std::string_view name) {
-    return std::ranges::contains(summary->files, name, &BackupFile::name);
+    return std::ranges::count(summary->files, name, &BackupFile::name) == 1;
   };
   if (!summary || !std::ranges::all_of(summary->files, is_sound) || !holds(database_name) ||
       !holds(vault_key_name)) {
@@ -83,7 +83,7 @@ void BackupReader::read_header(std::string_view header) {
                     "damaged, or needs a newer version.",
                     format, backup_format));
   }
-  key_.emplace(passphrase_, std::string(header));
+  key_ = unlock_(std::string(header));
 }
 
 void BackupReader::read_record(std::string_view sealed) {

@@ -15,8 +15,13 @@ class BackupReader {
   /// Gets each file's bytes in order, and only those that have proved genuine.
   using Sink = std::function<void(const BackupFile& file, std::string_view bytes, bool is_last)>;
 
+  using Unlock = std::function<BackupKey(std::string salt)>;
+
+  BackupReader(Unlock unlock, Sink sink) : unlock_(std::move(unlock)), sink_(std::move(sink)) {}
   BackupReader(std::string passphrase, Sink sink)
-      : passphrase_(std::move(passphrase)), sink_(std::move(sink)) {}
+      : BackupReader([passphrase = std::move(passphrase)](
+                         std::string salt) { return BackupKey(passphrase, std::move(salt)); },
+                     std::move(sink)) {}
 
   /// Until the summary has come, this may make a `BackupKey`.
   void feed(std::string_view input);
@@ -33,7 +38,7 @@ class BackupReader {
   void read_record(std::string_view sealed);
   void pass_on(std::string_view bytes);
 
-  std::string passphrase_;
+  Unlock unlock_;
   Sink sink_;
   std::string buffer_;
   std::optional<BackupKey> key_;

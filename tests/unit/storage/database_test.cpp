@@ -61,6 +61,23 @@ TEST_CASE("What was acknowledged survives a stop without closing") {
   CHECK(SettingsStore(recovered).load() == settings);
 }
 
+TEST_CASE("A held upgrade leaves the old version its database until it is committed") {
+  const TemporaryDirectory directory;
+  std::ignore = Database(directory.path(), old_schema);
+  Database held(directory.path(), new_schema, Database::Upgrade::hold);
+  CHECK(ask(held, "SELECT count(author) FROM notes") == "0");
+
+  const TemporaryDirectory crashed;
+  copy_as_after_crash(directory, crashed);
+  Database fallen_back(crashed.path(), old_schema);
+  CHECK(ask(fallen_back, "SELECT text FROM notes") == "kept");
+
+  held.commit_upgrade();
+  const TemporaryDirectory confirmed;
+  copy_as_after_crash(directory, confirmed);
+  CHECK_THROWS_WITH(Database(confirmed.path(), old_schema), ContainsSubstring("newer"));
+}
+
 TEST_CASE("Starting and reading write nothing") {
   const TemporaryDirectory directory;
   {

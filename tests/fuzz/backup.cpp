@@ -1,0 +1,6 @@
+#include "../unit/storage/backup_properties.hpp"
+#include "target.hpp"
+
+void patchbay::testing::fuzz(std::string_view input) {
+  check_backup(input);
+}
