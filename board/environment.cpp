@@ -25,13 +25,15 @@ std::uint32_t checksum(std::string_view data) {
   return crc.checksum();
 }
 
-std::optional<Copy> read_copy(const Device& device, std::uint64_t position) {
+std::optional<Copy> read_copy(const Device& device, std::uint64_t position) try {
   const std::string block = device.read(position, environment_bytes);
   std::string_view rest = block;
   if (const std::uint32_t stated = storage::take_u32(rest); stated != checksum(rest.substr(1))) {
     return std::nullopt;
   }
   return Copy{position, static_cast<std::uint8_t>(rest.front()), std::string(rest.substr(1))};
+} catch (const storage::StorageError&) {
+  return std::nullopt;  // A sector that has decayed. The other copy is there for this.
 }
 
 std::optional<Copy> read_newest(const Device& device) {

@@ -28,6 +28,10 @@ std::unexpected<Error> already_set_up() {
   return fail(Fault::conflict, "The administrator has been created already. Sign in instead.");
 }
 
+std::unexpected<Error> no_rescue() {
+  return fail(Fault::conflict, "No reset of the password is on offer. Sign in instead.");
+}
+
 /// The CSRF token follows from the cookie, so it needs no storage, and does not give it away.
 Session make_session(const UserRecord& user, std::string_view cookie) {
   return {{user.id, user.name}, to_hex(hash_secret(std::format("csrf:{}", cookie)))};
@@ -83,20 +87,22 @@ Task<Result<SignedIn>> Accounts::set_up(std::string code, Attempt attempt) {
 
 Task<Result<SignedIn>> Accounts::rescue(std::string code, Attempt attempt) {
   if (!offers_rescue_) {
-    co_return fail(Fault::conflict, "No reset of the password is on offer. Sign in instead.");
+    co_return no_rescue();
   }
   const Result<> checked =
       check_code(code, attempt).and_then([&] { return check_password(attempt.password); });
   if (!checked) {
     co_return fail(checked);
   }
-  offers_rescue_ = false;
   const Turnstile::Turn turn = co_await password_turns_.enter();
   if (!turn) {
-    offers_rescue_ = true;
     co_return too_many_waiting();
   }
+  if (!offers_rescue_) {
+    co_return no_rescue();
+  }
   co_await set_password(&users_.front(), attempt.password);
+  offers_rescue_ = false;
   co_return co_await start_session(users_.front());
 }
 

@@ -7,7 +7,6 @@
 #include "core/limits.hpp"
 #include "net/url.hpp"
 #include "system/backup_folder.hpp"
-#include "system/machine.hpp"
 
 namespace patchbay::api {
 namespace {
@@ -94,10 +93,7 @@ Handled BackupRoutes::reset(Request* request) {
   }
   Result<> done = fields.finish();
   if (done) {
-    done = co_await backups_.erase();
-  }
-  if (done && machine_ != nullptr) {
-    co_await machine_->forget_settings();
+    done = co_await backups_.erase(is_board_);
   }
   co_return done ? request->respond(json::object(), 202) : done;
 }

@@ -5,10 +5,6 @@
 #include "api/request.hpp"
 #include "system/backups.hpp"
 
-namespace patchbay::system {
-class Machine;
-}
-
 namespace patchbay::api {
 
 json::object describe_backup(const storage::BackupSummary& summary);
@@ -16,9 +12,7 @@ json::object describe_backup(const storage::BackupSummary& summary);
 /// Downloading a backup, restoring one, and the factory reset.
 class BackupRoutes {
  public:
-  /// `machine` is null unless this is a board.
-  BackupRoutes(system::Backups& backups, system::Machine* machine)
-      : backups_(backups), machine_(machine) {}
+  BackupRoutes(system::Backups& backups, bool is_board) : backups_(backups), is_board_(is_board) {}
 
   /// The download takes two steps, so that it is a plain link, which a browser saves as it comes.
   Handled prepare(Request* request);
@@ -36,7 +30,7 @@ class BackupRoutes {
   };
 
   system::Backups& backups_;
-  system::Machine* machine_;
+  bool is_board_;
   std::optional<Ticket> ticket_;
 };
 

@@ -83,7 +83,7 @@ api::Handlers Appliance::make_handlers() {
            .data_directory = options_.data_directory,
            .board_log =
                board_ ? std::optional(board_->trial.board().description.log) : std::nullopt}),
-      .backups{backups_, machine()},
+      .backups{backups_, board_ != nullptr},
       .schedule = api::ScheduleRoutes(scheduler_)};
   if (board_) {
     handlers.machine.emplace(board_->machine, certificates_);
@@ -100,7 +100,7 @@ Task<Result<>> Appliance::run() {
     }
   });
   if (board_) {
-    spawn(executor_, board_->feed_watchdog(run_.ending()));
+    spawn(executor_, board_->feed_watchdog(&run_));
     co_await board_->machine.start(&accounts_);
   }
   const auto certified = board_ ? system::network_addresses() : std::vector<std::string>();
@@ -155,7 +155,7 @@ Task<Result<std::vector<net::Acceptor>>> Appliance::listen() {
 Task<Result<>> Appliance::start(std::vector<net::Acceptor> acceptors) {
   own_address_.set_listener(endpoint_);
   if (!run_.is_updating()) {
-    co_await chats_.resume();
+    std::ignore = co_await system::catching(resume_jobs());
   }
   for (net::Acceptor& acceptor : acceptors) {
     server_.serve(std::move(acceptor));
@@ -175,8 +175,15 @@ Task<Result<>> Appliance::start(std::vector<net::Acceptor> acceptors) {
   co_return Result<>();
 }
 
+// Its failure is only logged: one bad record must not keep the appliance from starting.
+Task<Result<>> Appliance::resume_jobs() {
+  co_await chats_.resume();
+  co_return Result<>();
+}
+
 Task<Result<>> Appliance::pass_trial() {
   system::Trial& trial = board_->trial;
+  co_await storage_worker_.run([&] { trial.check_next_update(); });
   Result<> healthy = co_await trial.await_health(&dialer_, endpoint_, run_.ending());
   if (healthy) {
     // In this order: a cut in between only repeats the migration, under the same version.
@@ -184,7 +191,7 @@ Task<Result<>> Appliance::pass_trial() {
       trial.confirm();
       database_.commit_upgrade();
     });
-    co_await chats_.resume();
+    std::ignore = co_await system::catching(resume_jobs());
     run_.end_updating();
   }
   co_return healthy;

@@ -47,6 +47,10 @@ Result<> run_appliances(ServeOptions options, std::chrono::milliseconds call_tim
   Result<> outcome;
   for (std::optional listener = options.listen; listener && outcome;) {
     options.listen = *listener;
+    if (trial != nullptr) {
+      // Also off trial: a cut after the confirmation leaves the migration to be done again.
+      trial->board().watchdog.set_timeout(limits::migration_time);
+    }
     settle_data_directory(options.data_directory);
     // Workers only post to the reactor, so its sockets and timers need no locks.
     asio::io_context reactor(BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO);

@@ -34,6 +34,13 @@ std::vector<fs::path> list_backups(const fs::path& folder, std::string_view suff
   return files;
 }
 
+/// Spares `file`, which with a wrong clock need not be the newest by its name.
+void keep_others(const fs::path& file, int count) {
+  std::vector<fs::path> others = list_backups(file.parent_path());
+  std::erase(others, file);
+  std::ranges::for_each(others | std::views::drop(count), storage::remove_private_file);
+}
+
 }  // namespace
 
 std::string backup_name(std::int64_t time_ms) {
@@ -56,6 +63,7 @@ Result<> write_backup(storage::BackupWriter& writer, const fs::path& file, int k
                       const std::stop_token& stop) {
   std::ranges::for_each(list_backups(file.parent_path(), storage::draft_suffix),
                         storage::remove_private_file);
+  keep_others(file, keep);  // So that lowering `keep` makes room on a full stick.
   storage::DraftFile draft(file);
   while (!writer.is_done()) {
     if (stop.stop_requested()) {
@@ -64,10 +72,7 @@ Result<> write_backup(storage::BackupWriter& writer, const fs::path& file, int k
     draft.write(writer.next());
   }
   draft.finish();
-  // With a wrong clock, the new one need not be the newest by its name.
-  std::vector<fs::path> older = list_backups(file.parent_path());
-  std::erase(older, file);
-  std::ranges::for_each(older | std::views::drop(keep - 1), storage::remove_private_file);
+  keep_others(file, keep - 1);
   return {};
 }
 

@@ -17,7 +17,8 @@ std::string backup_name(std::int64_t time_ms);
 Result<> check_backup_folder(const std::filesystem::path& folder,
                              const std::filesystem::path& data_directory);
 
-/// Once `file` is whole, removes this host's older backups beside it until `keep` are left.
+/// Also removes this host's older backups beside `file`, but never so that fewer than `keep` are
+/// left.
 Result<> write_backup(storage::BackupWriter& writer, const std::filesystem::path& file, int keep,
                       const std::stop_token& stop);
 

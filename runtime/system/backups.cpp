@@ -6,6 +6,7 @@
 #include "files/space.hpp"
 #include "storage/restoration.hpp"
 #include "system/failures.hpp"
+#include "system/machine_settings.hpp"
 
 namespace patchbay::system {
 
@@ -69,12 +70,18 @@ Task<Result<storage::BackupSummary>> Backups::restore(std::string passphrase, So
   co_return summary;
 }
 
-Task<Result<>> Backups::erase() {
+Task<Result<>> Backups::erase(bool is_board) {
   const auto job = begin();
   if (!job) {
     co_return fail(job);
   }
-  co_await job->worker->run([&] { storage::Replacement(data_directory_).commit(); });
+  co_await job->worker->run([&] {
+    storage::Replacement nothing(data_directory_);
+    if (is_board) {
+      save_machine_settings(nothing.directory(), {});
+    }
+    nothing.commit();
+  });
   log::info("All data is erased.");
   run_.restart();
   co_return Result<>();

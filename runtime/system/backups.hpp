@@ -49,7 +49,7 @@ class Backups {
   /// On success these two have committed the new data, and restart the run.
   Task<Result<storage::BackupSummary>> restore(std::string passphrase, Source source,
                                                std::stop_token stop);
-  Task<Result<>> erase();
+  Task<Result<>> erase(bool is_board);
 
  private:
   Task<Result<>> read_summary(storage::BackupReader* reader, Source source);

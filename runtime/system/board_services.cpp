@@ -11,12 +11,17 @@ BoardServices::BoardServices(Trial& trial, const Needs& needs)
       updater({trial.board(), machine, needs.dialer, needs.database, needs.storage_worker,
                needs.data_directory}) {}
 
-Task<> BoardServices::feed_watchdog(std::stop_token stop) {
-  const board::Watchdog& watchdog = trial.board().watchdog;
-  watchdog.set_timeout(limits::watchdog_time);
+Task<> BoardServices::feed_watchdog(const Run* run) {
+  const board::Board& board = trial.board();
+  const auto longest_trial =
+      std::chrono::seconds(board.description.trial_seconds) + limits::control_time;
+  board.watchdog.set_timeout(limits::watchdog_time);
+  const Clock::time_point start = Clock::now();
   do {
-    watchdog.feed();
-  } while (co_await sleep_for(limits::watchdog_interval, stop));
+    if (!run->is_updating() || Clock::now() < start + longest_trial) {
+      board.watchdog.feed();
+    }
+  } while (co_await sleep_for(limits::watchdog_interval, run->ending()));
 }
 
 void BoardServices::close() {

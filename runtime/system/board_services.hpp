@@ -1,5 +1,6 @@
 #pragma once
 
+#include "system/run.hpp"
 #include "system/trial.hpp"
 #include "system/updater.hpp"
 
@@ -18,8 +19,8 @@ class BoardServices {
 
   BoardServices(Trial& trial, const Needs& needs);
 
-  /// On the reactor, so that the board resets if that stands still.
-  Task<> feed_watchdog(std::stop_token stop);
+  /// On the reactor, so that the board resets if that stands still, or if a trial does.
+  Task<> feed_watchdog(const Run* run);
 
   void close();
 

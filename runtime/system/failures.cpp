@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "core/log.hpp"
-#include "storage/error.hpp"
 #include "storage/refusal.hpp"
 
 namespace patchbay::system {
@@ -15,10 +14,10 @@ Task<Result<>> catching(Task<Result<>> task) {
   } catch (const storage::Refusal& refusal) {
     const bool is_forbidden = refusal.kind() == storage::Refusal::Kind::forbidden;
     co_return fail(is_forbidden ? Fault::forbidden : Fault::invalid, "{}", refusal.what());
-  } catch (const storage::StorageError& error) {
-    failure = error.what();
   } catch (const std::filesystem::filesystem_error& error) {
     failure = std::format("Cannot use {}: {}.", error.path1().string(), error.code().message());
+  } catch (const std::exception& error) {
+    failure = error.what();
   }
   log::error("{}", failure);
   co_return fail(Fault::internal, "{}", failure);

@@ -5,7 +5,7 @@
 
 namespace patchbay::system {
 
-/// Runs `task`, and gives as its failure what storage or the board throws.
+/// Runs `task`, and gives what it throws as its failure. All but a `Refusal` is logged.
 Task<Result<>> catching(Task<Result<>> task);
 
 }  // namespace patchbay::system

@@ -55,9 +55,11 @@ Task<> Machine::start(accounts::Accounts* accounts) {
 }
 
 Task<Result<>> Machine::follow_boot_file(accounts::Accounts* accounts) {
-  const std::string bytes =
-      co_await disk_.run([&] { return storage::read_private_file(boot_file_).value_or(""); });
-  const auto file = parse_boot_file(bytes);
+  const auto bytes = co_await disk_.run([&] { return storage::read_private_file(boot_file_); });
+  if (!bytes) {
+    co_return Result<>();
+  }
+  const auto file = parse_boot_file(*bytes);
   if (!file) {
     co_return fail(file);
   }
@@ -66,7 +68,7 @@ Task<Result<>> Machine::follow_boot_file(accounts::Accounts* accounts) {
   }
   // The file stays on the card, so it must not undo later changes at every start.
   MachineSettings settings = settings_;
-  settings.boot_file_hash = to_hex(std::string_view(sha256(bytes)));
+  settings.boot_file_hash = to_hex(std::string_view(sha256(*bytes)));
   if (settings.boot_file_hash != settings_.boot_file_hash) {
     settings.network = file->network.value_or(settings.network);
     co_await save(std::move(settings));
@@ -77,7 +79,15 @@ Task<Result<>> Machine::follow_boot_file(accounts::Accounts* accounts) {
   co_return Result<>();
 }
 
+Result<> Machine::check_staying() const {
+  if (is_rebooting_ || is_closed_) {
+    return fail(Fault::conflict, "The board is rebooting. Try again when it is back.");
+  }
+  return {};
+}
+
 void Machine::close() {
+  is_closed_ = true;
   if (pending_) {
     pending_->ended.request_stop();
   }
@@ -112,9 +122,10 @@ Result<> Machine::try_network(Network network, Clock::duration patience) {
   if (pending_) {
     return fail(Fault::conflict, "Another change of address is waiting. Confirm or undo it first.");
   }
-  pending_.emplace(std::move(network), Clock::now() + limits::answer_lead_time + patience);
-  spawn(executor_, hold_pending());
-  return {};
+  return check_staying().transform([&] {
+    pending_.emplace(std::move(network), Clock::now() + limits::answer_lead_time + patience);
+    spawn(executor_, hold_pending());
+  });
 }
 
 Task<> Machine::hold_pending() {
@@ -163,11 +174,6 @@ Task<Result<>> Machine::undo_network() {
   pending_->ended.request_stop();
   co_await pending_ended_.wait();
   co_return Result<>();
-}
-
-Task<> Machine::forget_settings() {
-  const Mutex::Lock lock = co_await changing_.lock();
-  co_await disk_.run([&] { save_machine_settings(data_directory_, {}); });
 }
 
 void Machine::reboot() {

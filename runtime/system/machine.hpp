@@ -43,12 +43,11 @@ class Machine {
   Task<Result<>> confirm_network(net::Peer peer);
   Task<Result<>> undo_network();
 
-  /// The next start has the defaults.
-  Task<> forget_settings();
-
   /// After `limits::answer_lead_time`.
   void reboot();
-  [[nodiscard]] bool is_rebooting() const { return is_rebooting_; }
+
+  /// Fails as `conflict` once nothing new may begin, as the run is about to end.
+  [[nodiscard]] Result<> check_staying() const;
 
  private:
   Task<Result<>> follow_boot_file(accounts::Accounts* accounts);
@@ -69,6 +68,7 @@ class Machine {
   Signal pending_ended_;
   std::optional<std::string> problem_;
   bool is_rebooting_ = false;
+  bool is_closed_ = false;
 };
 
 }  // namespace patchbay::system

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "net/http_client.hpp"
 #include "storage/private_file.hpp"
+#include "storage/refusal.hpp"
 #include "system/network.hpp"
 
 namespace patchbay::system {
@@ -37,9 +38,14 @@ Trial::Trial(board::Board& board, fs::path data_directory)
   needs_network_ = state.trial_needs_network;
   log::info("Running {} from slot {}.", state[slot].release->version, name_of(slot));
   if (is_running_) {
-    board.watchdog.set_timeout(limits::migration_time);
     storage::write_private_file(data_directory_ / note_name,
                                 "It started, but crashed or hung before it was healthy.");
+  }
+}
+
+void Trial::check_next_update() const {
+  if (board_.target().trusted.empty()) {
+    throw storage::Refusal("It trusts no key, so it could never be updated.");
   }
 }
 

@@ -20,6 +20,9 @@ class Trial {
   [[nodiscard]] board::Board& board() const { return board_; }
   [[nodiscard]] bool is_running() const { return is_running_; }
 
+  /// Throws unless this version could install another, as a board has no other way to be mended.
+  void check_next_update() const;
+
   /// Until the listener has answered, and the network been up if it was before the update, for
   /// `limits::healthy_time` on end.
   Task<Result<>> await_health(net::Dialer* dialer, net::TcpEndpoint listener,

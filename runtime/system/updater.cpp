@@ -37,13 +37,11 @@ Result<> Updater::begin() {
   if (is_busy_) {
     return fail(Fault::conflict, "Another update is being installed. Wait for it, or cancel it.");
   }
-  if (parts_.machine.is_rebooting()) {
-    return fail(Fault::conflict, "The board is rebooting. Try again when it is back.");
-  }
-  is_busy_ = true;
-  stop_ = {};
-  progress_ = Progress();
-  return {};
+  return parts_.machine.check_staying().transform([this] {
+    is_busy_ = true;
+    stop_ = {};
+    progress_ = Progress();
+  });
 }
 
 Task<> Updater::download(net::Url url, bool reboots) {

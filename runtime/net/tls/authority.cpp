@@ -146,7 +146,9 @@ bool is_current(const CertifiedKey& issued, const CertifiedKey& authority,
     ERR_clear_error();
     return false;
   }
-  return subject_names(certificate) == names && valid_from(certificate) <= now &&
+  const SubjectNames held = subject_names(certificate);
+  return held.dns_names == names.dns_names &&
+         std::ranges::includes(held.addresses, names.addresses) && valid_from(certificate) <= now &&
          now < valid_until(certificate) - renewal_margin;
 }
 

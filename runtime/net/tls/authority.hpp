@@ -17,7 +17,9 @@ bool may_vouch_for(const CertifiedKey& authority, const SubjectNames& names);
 CertifiedKey issue_certificate(const CertifiedKey& authority, const SubjectNames& names,
                                std::chrono::sys_seconds now);
 
-/// Whether `authority` issued it for exactly `names`, and it is valid and not near its end.
+/// Whether `authority` issued it for `names`, and it is valid and not near its end. It may hold
+/// more addresses: a board starts before its lease, and a browser's exception is for one
+/// certificate.
 bool is_current(const CertifiedKey& issued, const CertifiedKey& authority,
                 const SubjectNames& names, std::chrono::sys_seconds now);
 

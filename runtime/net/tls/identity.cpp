@@ -46,10 +46,9 @@ std::optional<CertifiedKey> load(const fs::path& file) {
   return std::move(*certified);
 }
 
-CertifiedKey save(const fs::path& file, CertifiedKey certified) {
+void save(const fs::path& file, const CertifiedKey& certified) {
   storage::make_private_directory(file.parent_path());
   storage::write_private_file(file, to_pem(certified));
-  return certified;
 }
 
 CertifiedKey ensure_authority(const fs::path& file, const SubjectNames& names) {
@@ -57,7 +56,8 @@ CertifiedKey ensure_authority(const fs::path& file, const SubjectNames& names) {
   if (saved && may_vouch_for(*saved, names)) {
     return std::move(*saved);
   }
-  CertifiedKey authority = save(file, make_authority(names));
+  CertifiedKey authority = make_authority(names);
+  save(file, authority);
   log::info("Made a new local CA. Its SHA-256 fingerprint is {}.",
             fingerprint(authority.certificate()));
   return authority;
@@ -69,7 +69,14 @@ CertifiedKey ensure_issued(const fs::path& file, const CertifiedKey& authority,
   if (saved && is_current(*saved, authority, names, now)) {
     return std::move(*saved);
   }
-  return save(file, issue_certificate(authority, names, now));
+  CertifiedKey issued = issue_certificate(authority, names, now);
+  try {
+    save(file, issued);
+  } catch (const storage::StorageError& error) {
+    // It is served all the same: on a full disk, the page is where files are deleted.
+    log::warning("{}", error.what());
+  }
+  return issued;
 }
 
 Result<std::shared_ptr<SSL_CTX>> make_server_context(const CertifiedKey& served) {
@@ -170,7 +177,7 @@ Result<> IdentityStore::upload(std::string_view certificate_pem, std::string_vie
     return checked;
   }
   return catch_disk_failure([&] {
-    save(directory_ / uploaded_file, std::move(*uploaded));
+    save(directory_ / uploaded_file, *uploaded);
     return Result<>();
   });
 }

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <ranges>
 #include <string>
 #include <vector>
 
 #include "../core/dice.hpp"
 #include "board/device.hpp"
+#include "storage/error.hpp"
 
 namespace patchbay::testing {
 
@@ -27,6 +29,9 @@ class FakeDisk {
     [[nodiscard]] std::uint64_t size_bytes() const override { return bytes.size(); }
 
     [[nodiscard]] std::string read(std::uint64_t position, std::size_t count) const override {
+      if (position == unreadable_position) {
+        throw storage::StorageError("Input/output error.");
+      }
       return bytes.substr(position, count);
     }
 
@@ -46,6 +51,7 @@ class FakeDisk {
     }
 
     std::string bytes;
+    std::optional<std::uint64_t> unreadable_position;
     bool drops_writes = false;
     bool ignores_syncs = false;
 

@@ -58,6 +58,11 @@ TEST_CASE_METHOD(FakeBoard, "The decay of either copy of the state revives no re
     CHECK(boot() == "2");
     CHECK_FALSE(variables().contains("BOOT_TRIAL"));
     state->bytes[position] ^= 1;
+
+    state->unreadable_position = position;
+    const BootState read = slots().read();
+    CHECK(read[Slot::b].release == Release{"2", 2});
+    state->unreadable_position.reset();
   }
 }
 

@@ -112,6 +112,21 @@ TEST_CASE_METHOD(Appliance, "The certificate is reissued under the same CA") {
   CHECK(valid_until(certificate) - valid_from(certificate) < days(397));
 }
 
+TEST_CASE_METHOD(Appliance, "An address that goes and comes back keeps its certificate") {
+  const auto identity = refresh();
+  const Names all = std::exchange(addresses, {"127.0.0.1"});
+  CHECK(refresh() == identity);
+  addresses = all;
+  CHECK(refresh() == identity);
+}
+
+TEST_CASE_METHOD(Appliance, "A certificate that cannot be saved is served all the same") {
+  const auto first = refresh();
+  std::filesystem::create_directory(directory.path() / "issued.key.new");
+  addresses.emplace_back("10.9.8.7");
+  CHECK(handshake(client_trusting(first->ca_pem), refresh()->context, "10.9.8.7") == "ok");
+}
+
 TEST_CASE_METHOD(Appliance, "A CA that was made before the clock was set stays good") {
   const auto early = store.refresh(dns_names, addresses, IdentityStore::Time()).value();
   CHECK(handshake(client_trusting(early->ca_pem), refresh()->context, "localhost") == "ok");
