@@ -258,6 +258,7 @@ Task<Result<mcp::Answer>> Broker::run(const ToolCall* call, const Target* target
   }
   // A second try is only for a session that had ended, so that the call surely did not run.
   for (bool is_last_try = false; !stop.stop_requested(); is_last_try = true) {
+    // `connect` would give it too, at the cost of a coroutine on every call.
     const auto client = upstream.client() ? upstream.client() : co_await upstream.connect(stop);
     Result<CallFiles::Handover> handover = client ? Result<CallFiles::Handover>() : fail(client);
     if (client && call->chat != nullptr) {

@@ -50,14 +50,15 @@ std::shared_ptr<OpenChat> Chats::find_open(std::int64_t id) const {
 // still holds it open when this goes on.
 Task<Chats::Opened> Chats::open(std::int64_t user_id, std::int64_t id) {
   Archive& archive = parts_.archive;
-  auto [record, allowances, has_text] = co_await archive.run([&] {
+  auto chat = find_open(id);
+  auto [record, allowances, has_text] = co_await archive.run([&, is_open = chat != nullptr] {
     return std::tuple(archive.chats.find(user_id, id), archive.allowances.list(user_id, id),
-                      archive.files.has_text(id));
+                      is_open ? std::nullopt : archive.files.has_text(id));
   });
   if (!record) {
     co_return no_such_chat();
   }
-  auto chat = find_open(id);
+  chat = find_open(id);
   if (!chat) {
     std::erase_if(open_, [](const auto& entry) { return entry.second.expired(); });
     open_[id] = chat = std::make_shared<OpenChat>();
@@ -170,8 +171,7 @@ Task<> Chats::resume() {
       return task.record.message_id == grant.message_id;
     };
     if (std::ranges::any_of(tasks, is_its)) {
-      grant.expires_at_ms =
-          unix_time_ms() + std::chrono::milliseconds(limits::grant_linger_time).count();
+      grant.expires_at_ms = linger_deadline_ms();
     }
     auto chat = co_await open(user_id, chat_id);
     parts_.grants.add(std::move(grant), chat.value());

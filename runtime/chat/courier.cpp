@@ -10,14 +10,6 @@ namespace {
 using broker::FileDelivery;
 using storage::FileForm;
 
-std::string as_rfc_3339(std::chrono::system_clock::time_point time) {
-  const std::time_t seconds = std::chrono::system_clock::to_time_t(time);
-  std::tm parts{};
-  std::string text(sizeof "2000-01-01T00:00:00Z", '\0');
-  text.resize(std::strftime(text.data(), text.size(), "%FT%TZ", ::gmtime_r(&seconds, &parts)));
-  return text;
-}
-
 void add_remark(CallReport& report, std::string_view remark) {
   report.output.blocks.push_back({.type = "text", .text = std::format("[{}]", remark)});
 }
@@ -139,7 +131,9 @@ std::string Courier::describe_grant(const FileAddress& address, const broker::Ta
   const auto end = std::chrono::system_clock::now() + limits::grant_linger_time +
                    context_.services.registry.timeout_for(*target.server);
   boost::json::object grant{
-      {"url", address.url}, {"token", Grants::add_key(*grant_)}, {"expires_at", as_rfc_3339(end)}};
+      {"url", address.url},
+      {"token", Grants::add_key(*grant_)},
+      {"expires_at", std::format("{:%FT%TZ}", floor<std::chrono::seconds>(end))}};
   if (!address.ca_pem.empty()) {
     grant["ca_pem"] = address.ca_pem;
   }

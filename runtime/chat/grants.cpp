@@ -128,8 +128,12 @@ Task<Result<FileRecord>> Grants::keep(Grant* grant, const files::FileWriter* wri
   co_return kept;
 }
 
+std::int64_t linger_deadline_ms() {
+  return unix_time_ms() + milliseconds(limits::grant_linger_time).count();
+}
+
 Task<> Grants::prolong(Grant* grant) {
-  grant->record.expires_at_ms = unix_time_ms() + milliseconds(limits::grant_linger_time).count();
+  grant->record.expires_at_ms = linger_deadline_ms();
   return save(grant);
 }
 

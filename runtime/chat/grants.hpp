@@ -118,4 +118,7 @@ class Grants {
   bool is_closed_ = false;
 };
 
+/// When a grant that is prolonged now expires.
+std::int64_t linger_deadline_ms();
+
 }  // namespace patchbay::chat

@@ -42,7 +42,10 @@ TextPage decode_utf8(Stretch stretch) {
   auto [first, end] = bounds(stretch.bytes, stretch.is_last);
   first = stretch.is_first ? 0 : first;
   const std::string_view text = stretch.bytes.substr(first, end - first);
-  return {utf8::utf32to8(utf8::utf8to32(text)), end};
+  if (!utf8::is_valid(text)) {
+    throw utf8::invalid_utf8(text.front());
+  }
+  return {std::string(text), end};
 }
 
 TextPage decode_utf16(Stretch stretch, bool is_big_endian) {
