@@ -14,15 +14,18 @@ if (process.argv.length !== 3) {
 const root = path.dirname(fileURLToPath(import.meta.url));
 const outDirectory = path.resolve(process.argv[2]);
 const assetDirectory = path.join(outDirectory, "assets");
+const script = "src/main.tsx";
 
 await rm(assetDirectory, { recursive: true, force: true });
 const { metafile } = await build({
   absWorkingDir: root,
-  entryPoints: { page: "src/main.tsx", style: "src/styles/index.css", favicon: "favicon.svg" },
+  entryPoints: { page: script, style: "src/styles/index.css", favicon: "favicon.svg" },
   entryNames: "[name]-[hash]",
+  chunkNames: "[name]-[hash]",
   outdir: assetDirectory,
   loader: { ".svg": "copy" },
   bundle: true,
+  splitting: true,
   minify: true,
   format: "esm",
   target: ["chrome123", "firefox121", "safari17.5"],
@@ -36,4 +39,11 @@ for (const output of Object.keys(metafile.outputs)) {
   const plainName = hashedName.replace(/-\w+\./, ".");
   html = html.replace(`/assets/${plainName}`, `/assets/${hashedName}`);
 }
+
+// What the page shares with its deferred part is in a chunk, which need not wait for the page.
+const { imports } = Object.values(metafile.outputs).find(({ entryPoint }) => entryPoint === script);
+const preloads = imports
+  .filter(({ kind }) => kind === "import-statement")
+  .map((chunk) => `  <link rel="modulepreload" href="/assets/${path.basename(chunk.path)}" />\n  `);
+html = html.replace("</head>", `${preloads.join("")}</head>`);
 await writeFile(path.join(outDirectory, "index.html"), html);

@@ -21,17 +21,6 @@ async function storedNames() {
   return files.map(({ name }) => name);
 }
 
-/** Slows the tab's uploads to a crawl. Gives the function that lifts the limit. */
-async function throttle({ page }) {
-  const session = await page.context().newCDPSession(page);
-  function limit(uploadThroughput) {
-    const others = { offline: false, latency: 0, downloadThroughput: -1 };
-    return session.send("Network.emulateNetworkConditions", { ...others, uploadThroughput });
-  }
-  await limit(256 * 1024);
-  return () => limit(-1);
-}
-
 /** Drags these paths over the tab, as a file manager does. Gives the function that drops them. */
 async function drag({ page }, files) {
   const session = await page.context().newCDPSession(page);
@@ -128,7 +117,7 @@ test("a picture can be pasted, but text that comes with one stays text", async (
 
 test("an upload shows its progress, and cancelling it leaves nothing", async (t) => {
   const { tab } = await chatting(t);
-  await throttle(tab);
+  await tab.throttle();
   await tab.attach([await fileOnDisk(t, "big.bin", 16 * mebibyte), await fileOnDisk(t, "next", 9)]);
   const bar = tab.get("progressbar", "Upload of big.bin");
   await waitFor("some progress", () => bar.evaluate(({ value }) => value > 0));
@@ -142,7 +131,7 @@ test("an upload shows its progress, and cancelling it leaves nothing", async (t)
 
 test("sending waits for an upload, which goes on while another page is shown", async (t) => {
   const { provider, tab } = await chatting(t);
-  const lift = await throttle(tab);
+  const lift = await tab.throttle();
   await tab.attach([await fileOnDisk(t, "big.bin", 16 * mebibyte)]);
   await tab.get("progressbar", "Upload of big.bin").waitFor();
   await tab.follow("Settings");
@@ -157,7 +146,7 @@ test("sending waits for an upload, which goes on while another page is shown", a
 
 test("a message that waits is held back if its file does not arrive", async (t) => {
   const { provider, tab } = await chatting(t);
-  await throttle(tab);
+  await tab.throttle();
   await tab.attach([await fileOnDisk(t, "big.bin", 16 * mebibyte)]);
   await tab.get("progressbar", "Upload of big.bin").waitFor();
   await tab.say("Take this");

@@ -6,6 +6,7 @@ import { startGateway } from "../support/gateway.mjs";
 import { administrator } from "../support/patchbay.mjs";
 import { output } from "../support/process.mjs";
 import { waitFor } from "../support/wait.mjs";
+import { Area } from "./area.mjs";
 
 /** Chromium logs each refusal by the API, which the page then shows. Anything else is a fault. */
 function isApiRefusal(message) {
@@ -15,10 +16,11 @@ function isApiRefusal(message) {
 }
 
 /** A browser tab on Patchbay. It fails its test on any exception, console error or CSP violation. */
-class Tab {
+class Tab extends Area {
   #faults = [];
 
   constructor(page, url) {
+    super(page);
     Object.assign(this, { page, url });
     page.on("pageerror", (error) => this.#faults.push(error.stack));
     page.on("console", (message) => {
@@ -41,45 +43,12 @@ class Tab {
     return this.open("servers", "show", name);
   }
 
-  /** The one element with this role and exactly this accessible name. */
-  get(role, name) {
-    return this.page.getByRole(role, { name, exact: true });
-  }
-
-  press(name) {
-    return this.get("button", name).click();
-  }
-
-  follow(name) {
-    return this.get("link", name).click();
-  }
-
-  choose(name) {
-    return this.page.getByRole("radio", { name }).check();
-  }
-
-  field(label) {
-    return this.page.getByLabel(label, { exact: true });
-  }
-
-  /** Fills in fields, by label. */
-  async fill(values) {
-    for (const [label, value] of Object.entries(values)) {
-      await this.field(label).fill(value);
-    }
-  }
-
   /** Presses a button, and then the one of the dialog that asks whether that was meant. */
   async confirm(name, verb = name) {
     await this.press(name);
     const dialog = this.page.getByRole("dialog");
     await dialog.getByRole("button", { name: verb, exact: true }).click();
     await dialog.waitFor({ state: "detached" });
-  }
-
-  /** Waits until this text is in view. */
-  sees(text) {
-    return this.page.getByText(text).filter({ visible: true }).first().waitFor();
   }
 
   /** Waits until an element is within the window, and not scrolled out of it. */
@@ -98,9 +67,32 @@ class Tab {
     return file.path();
   }
 
+  /** Slows the tab's uploads to a crawl. Gives the function that lifts the limit. */
+  async throttle() {
+    const session = await this.page.context().newCDPSession(this.page);
+    function limit(uploadThroughput) {
+      const others = { offline: false, latency: 0, downloadThroughput: -1 };
+      return session.send("Network.emulateNetworkConditions", { ...others, uploadThroughput });
+    }
+    await limit(256 * 1024);
+    return () => limit(-1);
+  }
+
+  /** The card or dialog with this title. */
+  within(title, role = "region") {
+    return new Area(this.get(role, title));
+  }
+
   async signIn({ name, password } = administrator) {
     await this.fill({ "User name": name, Password: password });
     await this.press("Sign in");
+  }
+
+  /** Signs in at the first page, and waits to be led on. */
+  async enter() {
+    await this.open();
+    await this.signIn();
+    await this.page.waitForURL(/#\/(chat|servers)$/);
   }
 
   /** Opens a server's tool in the dialog that calls it. */
@@ -203,9 +195,7 @@ export async function startSite(owner, options, contextOptions) {
   const stranger = (t, url = gateway.patchbay.url) => openTab(t, url, contextOptions);
   async function signedIn(t, url) {
     const tab = await stranger(t, url);
-    await tab.open();
-    await tab.signIn();
-    await tab.page.waitForURL(/#\/(chat|servers)$/);
+    await tab.enter();
     return tab;
   }
   return { gateway, stranger, signedIn };

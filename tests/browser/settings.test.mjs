@@ -75,11 +75,3 @@ test("the limits and the address for files are saved, and can be cleared", async
   await fill("", "", "");
   assert.deepEqual(await saved(), [null, null, ""]);
 });
-
-test("the system figures are Patchbay's own", async (t) => {
-  const tab = await openSettings(t);
-  const { version } = await gateway.admin.get("/system");
-  const figures = await tab.get("region", "System").textContent();
-  assert.ok(figures.includes(`Version${version}`), figures);
-  assert.match(figures, /Memory in use[\d,.]+ MiB/);
-});

@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { Notice } from "../parts/notice.tsx";
 import { Brand } from "../shell/brand.tsx";
 import { pageTitle } from "../shell/title.ts";
+import { restartOutcome } from "../system/restart.ts";
 
 /** The frame of the pages before sign-in. Its first field takes the focus. */
 export function Entrance({ title, children }: { title: string; children: ComponentChildren }) {
@@ -15,6 +17,7 @@ export function Entrance({ title, children }: { title: string; children: Compone
       <Brand />
       <div class="card">
         <h1>{title}</h1>
+        {restartOutcome.value && <Notice tone="good">{restartOutcome.value}</Notice>}
         {children}
       </div>
     </main>

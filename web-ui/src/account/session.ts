@@ -11,7 +11,10 @@ export function adoptSession(current: Session): void {
 }
 
 export function forgetSession(): void {
-  adoptSession({ setupRequired: false, user: null, csrfToken: null });
+  const current = session.peek();
+  if (current) {
+    adoptSession({ ...current, user: null, csrfToken: null });
+  }
 }
 
 export async function loadSession(): Promise<void> {

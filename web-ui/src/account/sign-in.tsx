@@ -31,6 +31,10 @@ export function SignInPage() {
           On the machine that runs Patchbay, <code>patchbay user reset-password NAME</code> prints a
           new password.
         </p>
+        <p class="muted">
+          On a board, put its card in a computer, add the line <code>reset_password = yes</code> to{" "}
+          <code>patchbay.txt</code>, and start the board again.
+        </p>
       </Folded>
     </Entrance>
   );

@@ -1,4 +1,14 @@
 import type {
+  BackupKeys,
+  BackupSummary,
+  Firmware,
+  Machine,
+  MachineInput,
+  Network,
+  Schedule,
+  ScheduleInput,
+} from "./appliance-types.ts";
+import type {
   Agent,
   AgentInput,
   Allowance,
@@ -84,10 +94,36 @@ async function callTool(server: string, tool: string, argumentsJson: string, sig
   });
 }
 
+/** A board that reboots or changes its address drops packets, and a plain read would hang. */
+const probeTimeoutMs = 10_000;
+
+async function probe<T>(path: string): Promise<T> {
+  const response = await exchange("GET", path, { signal: AbortSignal.timeout(probeTimeoutMs) });
+  return response.json();
+}
+
+async function stamped(answer: Promise<Machine>): Promise<Machine> {
+  return { ...(await answer), readAt: Date.now() };
+}
+
+const backupPreviewBytes = 4096;
+
+async function sendBackup(path: string, keys: BackupKeys, upload: UploadContent) {
+  const headers = {
+    "X-Passphrase": encodeURIComponent(keys.passphrase),
+    ...(keys.setupCode && { "X-Setup-Code": keys.setupCode }),
+  };
+  const response = await exchange("POST", path, { headers, upload });
+  return (await response.json()) as BackupSummary;
+}
+
 /** Every API operation that the page uses. Each rejects with an Error that is fit to show. */
 export const api = {
   session: {
     get: () => request<Session>("GET", "/session"),
+    probe: () => probe<Session>("/session"),
+    resetPassword: (input: { code: string; password: string }) =>
+      request<Session>("POST", "/password-reset", input),
     setUp: (input: Credentials & { code: string }) => request<Session>("POST", "/setup", input),
     signIn: (input: Credentials) => request<Session>("POST", "/session", input),
     signOut: () => request("DELETE", "/session"),
@@ -177,5 +213,35 @@ export const api = {
     remove: () => request("DELETE", "/certificate"),
   },
   audit: (limit: number) => request<{ calls: AuditedCall[] }>("GET", `/audit?limit=${limit}`),
-  system: () => request<System>("GET", "/system"),
+  system: {
+    get: () => request<System>("GET", "/system"),
+    log: () => request<{ lines: string[] }>("GET", "/system/log"),
+    erase: () => request("POST", "/system/factory-reset", { confirm: "erase" }),
+  },
+  machine: {
+    get: () => stamped(probe("/machine")),
+    change: (input: Partial<MachineInput>) => stamped(request("PATCH", "/machine", input)),
+    tryNetwork: (input: Network) => stamped(request("PUT", "/machine/network", input)),
+    confirmNetwork: () => stamped(request("POST", "/machine/network/confirm")),
+    undoNetwork: () => stamped(request("DELETE", "/machine/network/pending")),
+    reboot: () => request("POST", "/machine/reboot"),
+  },
+  firmware: {
+    get: () => probe<Firmware>("/firmware"),
+    upload: (upload: UploadContent) => exchange("POST", "/firmware?reboot=false", { upload }),
+    fetch: (url: string) => request<Firmware>("POST", "/firmware/fetch", { url, reboot: false }),
+    cancel: () => request("DELETE", "/firmware/install"),
+  },
+  backups: {
+    prepare: (passphrase: string) => request<{ url: string }>("POST", "/backups", { passphrase }),
+    preview: (keys: BackupKeys, file: Blob) =>
+      sendBackup("/restore/preview", keys, { file: file.slice(0, backupPreviewBytes) }),
+    restore: (keys: BackupKeys, upload: UploadContent) => sendBackup("/restore", keys, upload),
+  },
+  schedule: {
+    get: () => request<Schedule>("GET", "/backup-schedule"),
+    change: (input: Partial<ScheduleInput>) =>
+      request<Schedule>("PATCH", "/backup-schedule", input),
+    run: () => request<Schedule>("POST", "/backup-schedule/run"),
+  },
 };

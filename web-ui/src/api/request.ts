@@ -11,6 +11,9 @@ export const sessionExpired = signal(false);
 
 export const apiRoot = "/api/v1";
 
+/** A failure of the connection, as against a refusal. */
+export class NoAnswer extends Error {}
+
 type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
 interface Content {
@@ -38,7 +41,7 @@ async function send(method: Method, path: string, content: Content): Promise<Res
   try {
     return await fetch(url, { method, headers, body, signal, cache: "no-store" });
   } catch (cause) {
-    throw new Error("Patchbay does not answer. Check that it is running.", { cause });
+    throw new NoAnswer("Patchbay does not answer. Check that it is running.", { cause });
   }
 }
 

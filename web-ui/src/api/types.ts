@@ -5,6 +5,12 @@ export interface Session {
   setupRequired: boolean;
   user: { name: string } | null;
   csrfToken: string | null;
+  /** New at each start. */
+  runId: string;
+  /** A new version is on trial, and answers nothing else. */
+  updating: boolean;
+  passwordReset: boolean;
+  bootFileProblem: string | null;
 }
 
 export interface Credentials {
@@ -136,7 +142,13 @@ export interface Certificate {
 
 export interface System {
   version: string;
+  isBoard: boolean;
+  time: number;
+  uptimeSeconds: number;
   memory: { budgetBytes: number; admittedBytes: number; residentBytes: number };
+  machineMemory: { totalBytes: number; availableBytes: number };
+  disk: { totalBytes: number; freeBytes: number };
+  temperatureCelsius: number | null;
   connections: number;
   callsInFlight: number;
   children: number;

@@ -1,7 +1,7 @@
 export interface UploadContent {
   file: Blob;
-  onProgress: (sentBytes: number) => void;
-  signal: AbortSignal;
+  onProgress?: (sentBytes: number) => void;
+  signal?: AbortSignal;
 }
 
 /** Like `fetch`, which cannot tell how much of a body it has sent. */
@@ -12,13 +12,13 @@ export function sendFile(
   { file, onProgress, signal }: UploadContent,
 ): Promise<Response> {
   return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
+    signal?.throwIfAborted();
     const request = new XMLHttpRequest();
     request.open(method, url);
     for (const [name, value] of headers) {
       request.setRequestHeader(name, value);
     }
-    request.upload.onprogress = ({ loaded }) => onProgress(loaded);
+    request.upload.onprogress = ({ loaded }) => onProgress?.(loaded);
     request.onloadend = () => {
       if (request.status === 0) {
         reject(new Error("The upload broke off. Check the connection, and try again."));
@@ -26,7 +26,7 @@ export function sendFile(
         resolve(new Response(request.responseText || null, { status: request.status }));
       }
     };
-    signal.addEventListener("abort", () => request.abort());
+    signal?.addEventListener("abort", () => request.abort());
     request.send(file);
   });
 }

@@ -9,7 +9,7 @@ import { TokensCard } from "./tokens-card.tsx";
 import { TrustCard } from "./trust-card.tsx";
 
 export function ConnectPage() {
-  const system = useQuery(api.system);
+  const system = useQuery(api.system.get);
   const created = useSignal<NewToken | undefined>(undefined);
 
   const certificate = system.data?.certificate;

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import type { ChatFile } from "../api/chat-types.ts";
 import { api } from "../api/client.ts";
+import { askBeforeLeaving } from "../state/leaving.ts";
 import { createQueue } from "../state/queue.ts";
 import { messageOf } from "../text/format.ts";
 import type { ChatFiles } from "./chat-files.ts";
@@ -99,8 +100,7 @@ export class Uploads {
     if (upload.cancellation.signal.aborted) {
       return;
     }
-    const askBeforeLeaving = (event: Event) => event.preventDefault();
-    addEventListener("beforeunload", askBeforeLeaving);
+    const allowLeaving = askBeforeLeaving();
     try {
       const stored = await this.#store(upload);
       await this.destination?.add(stored);
@@ -111,7 +111,7 @@ export class Uploads {
       // The appliance may have had all of the file, and the next message would then take it.
       void this.destination?.refresh();
     } finally {
-      removeEventListener("beforeunload", askBeforeLeaving);
+      allowLeaving();
     }
   }
 

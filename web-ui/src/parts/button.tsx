@@ -63,13 +63,19 @@ interface DownloadProps {
   children: ComponentChildren;
 }
 
+/** Hands an address to the browser, which saves what is there. */
+export function saveAs(url: string, fileName = ""): void {
+  const link = document.createElement("a");
+  link.href = url;
+  link.download = fileName;
+  link.click();
+}
+
 export function DownloadButton({ content, fileName, children }: DownloadProps) {
   function download() {
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-    link.download = fileName;
-    link.click();
-    URL.revokeObjectURL(link.href);
+    const url = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+    saveAs(url, fileName);
+    URL.revokeObjectURL(url);
   }
   return (
     <Button icon="download" onClick={download}>

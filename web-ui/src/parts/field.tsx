@@ -179,9 +179,9 @@ export function SelectField<T extends string>(props: BoundProps<T> & { options: 
   return frame(<Select {...attributes} options={props.options} />);
 }
 
-export function FileField(props: FieldProps & { bind: Signal<File | undefined> }) {
+export function FileField(props: FieldProps & { bind: Signal<File | undefined>; accept?: string }) {
   const { attributes, frame } = useField(props, (control) => {
     props.bind.value = (control as HTMLInputElement).files?.[0];
   });
-  return frame(<input {...attributes} type="file" />);
+  return frame(<input {...attributes} type="file" accept={props.accept} />);
 }

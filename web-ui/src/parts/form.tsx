@@ -6,6 +6,7 @@ import { Failure } from "./notice.tsx";
 interface FormProps {
   action: Action;
   submit: string;
+  kind?: "primary" | "danger";
   /** Buttons beside the submit button. */
   others?: ComponentChildren;
   children: ComponentChildren;
@@ -17,7 +18,7 @@ function reveal(field: HTMLElement | null) {
 }
 
 /** Runs the action once every field is valid. Fields show their own problems. */
-export function Form({ action, submit, others, children }: FormProps) {
+export function Form({ action, submit, kind = "primary", others, children }: FormProps) {
   function onSubmit(event: TargetedEvent<HTMLFormElement>) {
     event.preventDefault();
     const form = event.currentTarget;
@@ -33,7 +34,7 @@ export function Form({ action, submit, others, children }: FormProps) {
       <Failure message={action.error} />
       <div class="buttons end">
         {others}
-        <Button type="submit" kind="primary" busy={action.busy}>
+        <Button type="submit" kind={kind} busy={action.busy}>
           {submit}
         </Button>
       </div>

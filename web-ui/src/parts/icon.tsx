@@ -11,6 +11,7 @@ const paths = {
   back: "M15 6l-6 6 6 6",
   chat: "M4 5h16v11h-9l-4.5 4v-4H4z",
   check: "M5 12.5l4.5 4.5L19 7.5",
+  chip: "M6 6h12v12H6zM10 10h4v4h-4zM9.5 3v3M14.5 3v3M9.5 18v3M14.5 18v3M3 9.5h3M3 14.5h3M18 9.5h3M18 14.5h3",
   close: "M6 6l12 12M18 6L6 18",
   command: "M3 5h18v14H3zM7 10l3 2.5L7 15M13 15h4",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",

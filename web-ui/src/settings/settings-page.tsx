@@ -5,11 +5,10 @@ import { Page } from "../shell/page.tsx";
 import { livePollMs, useQuery } from "../state/query.ts";
 import { CertificateCard } from "./certificate-card.tsx";
 import { FilesCard, HostNamesCard, ToolsCard } from "./settings-cards.tsx";
-import { SystemCard } from "./system-card.tsx";
 
 export function SettingsPage() {
   const settings = useQuery(api.settings.get);
-  const system = useQuery(api.system, { pollMs: livePollMs });
+  const system = useQuery(api.system.get, { pollMs: livePollMs });
   return (
     <Page title="Settings" description="These apply to every server and client.">
       <Loaded query={settings}>
@@ -24,10 +23,7 @@ export function SettingsPage() {
       <AllowancesCard />
       <Loaded query={system}>
         {(figures) => (
-          <>
-            <CertificateCard certificate={figures.certificate} onChanged={system.reload} />
-            <SystemCard system={figures} />
-          </>
+          <CertificateCard certificate={figures.certificate} onChanged={system.reload} />
         )}
       </Loaded>
     </Page>

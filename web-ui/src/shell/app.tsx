@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { Entrance } from "../account/entrance.tsx";
+import { PasswordResetPage } from "../account/password-reset-page.tsx";
 import { loadSession } from "../account/session.ts";
 import { SetupPage } from "../account/setup-page.tsx";
 import { SessionEndedDialog, SignInPage } from "../account/sign-in.tsx";
@@ -7,6 +8,9 @@ import { session, sessionExpired } from "../api/request.ts";
 import { Button } from "../parts/button.tsx";
 import { Failure } from "../parts/notice.tsx";
 import { useAction } from "../state/action.ts";
+import { ApplianceProvider } from "../system/appliance.tsx";
+import { restart } from "../system/restart.ts";
+import { RestartScreen } from "../system/restart-screen.tsx";
 import { Layout } from "./layout.tsx";
 
 function Starting() {
@@ -27,15 +31,21 @@ export function App() {
   if (session.value === undefined) {
     return <Starting />;
   }
-  const { setupRequired, user } = session.value;
+  const { setupRequired, passwordReset, updating, user } = session.value;
+  if (restart.value || updating) {
+    return <RestartScreen restart={restart.value ?? { cause: "trial" }} />;
+  }
+  if (setupRequired) {
+    return <SetupPage />;
+  }
   if (user === null) {
-    return setupRequired ? <SetupPage /> : <SignInPage />;
+    return passwordReset ? <PasswordResetPage /> : <SignInPage />;
   }
   // The page stays mounted under the dialog, so a half-filled form outlives the session.
   return (
-    <>
+    <ApplianceProvider>
       <Layout key={user.name} userName={user.name} />
       {sessionExpired.value && <SessionEndedDialog userName={user.name} />}
-    </>
+    </ApplianceProvider>
   );
 }

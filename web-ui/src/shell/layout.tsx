@@ -1,12 +1,15 @@
-import { useErrorBoundary } from "preact/hooks";
+import { useEffect, useErrorBoundary } from "preact/hooks";
 import { signOut } from "../account/session.ts";
 import { ApprovalBanner } from "../approvals/approval-banner.tsx";
+import { BackupBanner } from "../backup/backup-banner.tsx";
+import { AddressBanner } from "../network/pending-address.tsx";
 import { Button, LinkButton } from "../parts/button.tsx";
 import { Empty } from "../parts/card.tsx";
 import { Icon } from "../parts/icon.tsx";
 import { Failure, Notice } from "../parts/notice.tsx";
 import { Toasts } from "../parts/toast.tsx";
 import { useAction } from "../state/action.ts";
+import { announceRestartOutcome } from "../system/restart.ts";
 import { messageOf } from "../text/format.ts";
 import { Brand } from "./brand.tsx";
 import { Home } from "./home.tsx";
@@ -46,6 +49,7 @@ export function Layout({ userName }: { userName: string }) {
   const [path, ...segments] = route.value;
   const current = sections.find((section) => section.path === path);
   const leave = useAction(signOut);
+  useEffect(announceRestartOutcome, []);
   return (
     <div class="layout">
       <header class="sidebar">
@@ -71,6 +75,8 @@ export function Layout({ userName }: { userName: string }) {
         </div>
       </header>
       <main>
+        <AddressBanner />
+        <BackupBanner />
         <ApprovalBanner />
         {current && <SectionView key={current.path} section={current} segments={segments} />}
         {!current && (path ? <NotFound /> : <Home />)}

@@ -6,6 +6,7 @@ import type { IconName } from "../parts/icon.tsx";
 import { ProvidersSection } from "../providers/providers-section.tsx";
 import { ServersSection } from "../servers/servers-section.tsx";
 import { SettingsPage } from "../settings/settings-page.tsx";
+import { Deferred } from "./deferred.tsx";
 
 export interface Section {
   /** The first segment of its addresses. The view gets the others. */
@@ -13,6 +14,10 @@ export interface Section {
   label: string;
   icon: IconName;
   View: ComponentType<{ segments: string[] }>;
+}
+
+function SystemSection({ segments }: { segments: string[] }) {
+  return <Deferred class="page">{({ SystemPage }) => <SystemPage segments={segments} />}</Deferred>;
 }
 
 /** The navigation, in order. */
@@ -23,4 +28,5 @@ export const sections: Section[] = [
   { path: "providers", label: "Providers", icon: "model", View: ProvidersSection },
   { path: "connect", label: "Connect", icon: "plug", View: ConnectPage },
   { path: "settings", label: "Settings", icon: "settings", View: SettingsPage },
+  { path: "system", label: "System", icon: "chip", View: SystemSection },
 ];

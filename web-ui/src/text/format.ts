@@ -25,6 +25,25 @@ export function formatDuration(milliseconds: number): string {
   return `${formatNumber(milliseconds / 1000)} s`;
 }
 
+/** The two largest units: "3 days, 4 hours". */
+export function formatUptime(seconds: number): string {
+  const parts: [number, string][] = [
+    [Math.floor(seconds / 86_400), "day"],
+    [Math.floor(seconds / 3600) % 24, "hour"],
+    [Math.floor(seconds / 60) % 60, "minute"],
+  ];
+  const first = parts.findIndex(([count]) => count > 0);
+  if (first < 0) {
+    return "Less than a minute";
+  }
+  const shown = parts.slice(first, first + 2).filter(([count]) => count > 0);
+  return shown.map(([count, unit]) => formatCount(count, unit)).join(", ");
+}
+
+export function formatDateAndTime(time: number): string {
+  return `${formatDate(time)}, ${times.format(time)}`;
+}
+
 export function formatDate(time: number): string {
   return dates.format(time);
 }
