@@ -24,6 +24,7 @@ while (($# > 0)) && [[ $1 != -- ]]; do
 done
 
 load_board "$board"
+declare -F emulator >/dev/null || die "QEMU cannot emulate $board."
 ensure_packages device-tree-compiler mtools qemu-system-arm
 if [[ ! -e $card ]]; then
   [[ -e $image ]] || toolchains/image.sh "$board"

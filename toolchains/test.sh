@@ -7,7 +7,7 @@ source toolchains/lib/compile.sh
 source toolchains/lib/virtual_machine.sh
 
 default_suites=(lint unit integration conformance browser smoke)
-release_suites=("${default_suites[@]}" fuzz large arm install package clone bench)
+release_suites=("${default_suites[@]}" fuzz large arm install package firmware clone bench)
 options=()
 
 ensure_test_tools() {
@@ -49,6 +49,7 @@ suite_lint() {
   ensure_packages clang-format-19 clang-22 clang-tidy-22 shellcheck
   on_files '*.cpp' '*.hpp' -- clang-format-19 --dry-run --Werror
   on_files '*.sh' .ci/run '*/debian/p*' -- shellcheck --external-sources
+  git grep -lz --untracked '^#!/bin/sh$' board/images tests/firmware | xargs -0 shellcheck
   npx --no-install biome ci --error-on-warnings
   npx --no-install tsc --project web-ui
   compile sanitized
@@ -121,6 +122,21 @@ suite_install() {
 suite_package() {
   toolchains/build.sh x86_64
   run_in_virtual_machine tests/release/package.test.mjs build/x86_64/*.deb
+}
+
+# The images are made first, because that may download packages. The tests make variants of them.
+suite_firmware() {
+  local description board
+  ensure_packages dnsmasq-base exfatprogs libubootenv-tool qemu-system-arm socat
+  rm -rf build/firmware
+  for description in board/images/*/board.sh; do
+    board=$(basename "$(dirname "$description")")
+    XDG_CONFIG_HOME=$PWD/build/firmware/config \
+      toolchains/image.sh "$board" --version 1.0.0 --output "build/firmware/$board"
+  done
+  PATCHBAY_BINARY=${PATCHBAY_BINARY:-build/$host_arch/patchbay} \
+    PATCHBAY_BOARD_BINARY=${PATCHBAY_BOARD_BINARY:-build/arm64/patchbay} \
+    run_node_tests --test-concurrency=1 tests/firmware/*.test.mjs
 }
 
 # Not in a private network, because the clone fetches its npm packages.
