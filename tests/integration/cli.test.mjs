@@ -5,7 +5,7 @@ import { own } from "../support/cleanup.mjs";
 import { connectClient } from "../support/clients.mjs";
 import { textOf } from "../support/content.mjs";
 import { startMock } from "../support/mock.mjs";
-import { startPatchbay } from "../support/patchbay.mjs";
+import { assertOneLineFailure, startPatchbay } from "../support/patchbay.mjs";
 import { defaultBinary, temporaryDirectory } from "../support/paths.mjs";
 import { output, run } from "../support/process.mjs";
 import { startProvider } from "../support/provider.mjs";
@@ -32,12 +32,6 @@ async function addProvider(t, { kind, url }, args, { prefix = [], env } = {}) {
   const add = [defaultBinary, "--data", patchbay.dataDirectory, "provider", "add", "My AI"];
   await output([...prefix, ...add, "--kind", kind, "--url", url, ...args], { env });
   await own(t, { stop: () => succeed("provider", "remove", "My AI") });
-}
-
-function assertOneLineFailure({ code, stdout, stderr }, cause) {
-  assert.deepEqual([code, stdout], [1, ""]);
-  assert.match(stderr, /^.+\n$/);
-  assert.match(stderr, cause);
 }
 
 test("a server and a token from the command line serve a client, before setup", async (t) => {

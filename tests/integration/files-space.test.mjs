@@ -22,7 +22,7 @@ import {
 } from "../support/files.mjs";
 import { startGateway } from "../support/gateway.mjs";
 import { addFileServer, assertCode, holdCall } from "../support/grants.mjs";
-import { startPatchbay } from "../support/patchbay.mjs";
+import { onSmallDisk, startPatchbay } from "../support/patchbay.mjs";
 import { databaseMebibytes, databaseShrunk } from "../support/stored-bytes.mjs";
 import { waitFor } from "../support/wait.mjs";
 
@@ -168,9 +168,7 @@ test("files past their retention go, and their messages stay", async (t) => {
 });
 
 test("on a disk with 6 MiB beyond the reserve", async (t) => {
-  const mount = 'mkdir "$3" && mount -t tmpfs -o size=70m,mode=700 tmpfs "$3" && exec "$@"';
-  const emulator = ["unshare", "--mount", "sh", "-c", mount, "sh"];
-  const small = await own(t, startPatchbay({ emulator }));
+  const small = await own(t, startPatchbay({ emulator: onSmallDisk(70) }));
   const kept = large.subarray(0, mebibyte);
   const { chat, files } = await chatWithFiles(t, await small.setUp(), { "kept.bin": kept });
   const assertNoSpace = (response) => assertCode(response, 507, "no_space", /disk/i);

@@ -78,6 +78,7 @@ const subjects = {
   },
   tokens: (t) => admin.post("/tokens", { name: t.name }),
   users: () => ({ name: "admin" }),
+  backups: () => ({ ticket: "unknown" }),
 };
 
 /** Good input for the operations that refuse an empty object. */
@@ -96,7 +97,10 @@ const inputs = {
 const queries = { uploadFile: "?name=notes.txt" };
 
 /** These are only seen to refuse an empty object. */
-const lackInput = ["signIn", "setUp", "uploadCertificate"];
+const lackInput = ["signIn", "setUp", "choosePassword", "uploadCertificate", "factoryReset"];
+
+/** These are seen to succeed in openapi-board.test.mjs. */
+const boardTags = ["Board", "Backups"];
 
 async function concretePath(t, template) {
   const values = await subjects[template.split("/")[1]]?.(t);
@@ -112,13 +116,14 @@ test("only the way in is public", () => {
   assert.deepEqual(open.sort(), [
     "GET /openapi.json",
     "GET /session",
+    "POST /password-reset",
     "POST /session",
     "POST /setup",
   ]);
 });
 
 for (const operation of operations) {
-  const { method, template, operationId, requestBody } = operation;
+  const { method, template, operationId, requestBody, tags } = operation;
   test(`${method} ${template} is as described`, async (t) => {
     const path = (await concretePath(t, template)) + (queries[operationId] ?? "");
     const body = requestBody && (inputs[operationId] ?? {});
@@ -134,7 +139,7 @@ for (const operation of operations) {
     }
     const answer = await admin.request(method, path, body);
     described.assertAnswer(operation, answer);
-    if (!lackInput.includes(operationId)) {
+    if (!lackInput.includes(operationId) && !boardTags.includes(tags[0])) {
       assert.ok(answer.status < 300, `${answer.status} ${answer.text}`);
       if (typeof body === "object") {
         described.assertFits(body, requestBody.content["application/json"].schema);

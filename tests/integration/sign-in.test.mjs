@@ -35,8 +35,8 @@ test("first-run setup", async (t) => {
   }
 
   await t.test("is asked for, and until then nothing is open", async () => {
-    const session = await fresh.api.get("/session");
-    assert.deepEqual(session, { setupRequired: true, user: null, csrfToken: null });
+    const { setupRequired, user, csrfToken } = await fresh.api.get("/session");
+    assert.deepEqual([setupRequired, user, csrfToken], [true, null, null]);
     assertRefused(await fresh.api.request("GET", "/servers"), 401);
   });
 

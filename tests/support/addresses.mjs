@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { networkInterfaces } from "node:os";
 import { output } from "./process.mjs";
 
@@ -13,4 +14,23 @@ export async function addAddress(address, prefixBits = 32) {
   const change = (verb) => output(["ip", "address", verb, `${address}/${prefixBits}`, "dev", "lo"]);
   await change("replace");
   return { stop: () => change("delete") };
+}
+
+export const hasOwnNetwork = process.env.PATCHBAY_TEST_NETWORK === process.argv[1];
+
+/**
+ * Runs this test file again with a network and a host name that no other file shares, and returns
+ * only there. Call it first, in a file that needs fixed ports or must know every address.
+ */
+export function enterOwnNetwork() {
+  if (hasOwnNetwork) {
+    return;
+  }
+  const thisFile = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
+  const withLoopback = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+  const { status } = spawnSync("unshare", ["--net", "--uts", ...withLoopback, ...thisFile], {
+    env: { ...process.env, PATCHBAY_TEST_NETWORK: process.argv[1] },
+    stdio: "inherit",
+  });
+  process.exit(status ?? 1);
 }

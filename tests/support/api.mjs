@@ -48,6 +48,17 @@ export class Api {
     });
   }
 
+  /** The whole response to a POST of bytes or a stream. `options` are those of `request`. */
+  send(path, body, { headers, ...options } = {}) {
+    return request(`${this.url}/api/v1${path}`, {
+      ...this.options,
+      ...options,
+      method: "POST",
+      headers: { ...this.options.headers, ...headers },
+      body,
+    });
+  }
+
   async #succeed(method, path, body) {
     const { status, text, json } = await this.request(method, path, body);
     assert.ok(status < 300, `${method} ${path} answered ${status} ${text}`);

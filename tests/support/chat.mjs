@@ -123,6 +123,11 @@ class Chat {
     Object.assign(this, { api, id, path: `/chats/${id}` });
   }
 
+  /** The chat with this id, through another client. */
+  at(api) {
+    return new Chat(api, this.id);
+  }
+
   /** The response to a request under the chat's path, with its body unread. */
   open(path, { headers, ...options } = {}) {
     const opening = open(`${this.api.url}/api/v1${this.path}${path}`, {

@@ -106,8 +106,13 @@ class Gateway {
   }
 }
 
-/** `owner` is as for `own`, and `options` as for `startPatchbay`. */
-export async function startGateway(owner, options) {
-  const patchbay = await own(owner, startPatchbay(options));
+/** Owns a Patchbay or a board that is `starting`. `owner` is as for `own`. */
+export async function asGateway(owner, starting) {
+  const patchbay = await own(owner, starting);
   return new Gateway(owner, patchbay, await patchbay.createToken("tests"));
+}
+
+/** `options` are as for `startPatchbay`. */
+export function startGateway(owner, options) {
+  return asGateway(owner, startPatchbay(options));
 }

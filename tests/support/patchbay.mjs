@@ -9,8 +9,31 @@ export const administrator = { name: "admin", password: "correct horse battery s
 
 const sanitizerReport = /(Address|Leak|UndefinedBehavior)Sanitizer|runtime error:/;
 
+export function assertNoSanitizerReport({ stderr }) {
+  assert.ok(!sanitizerReport.test(stderr), `A sanitizer reported:\n${stderr}`);
+}
+
+/** Runs the binary with these arguments, and gives `{code, stdout, stderr}`. */
+export async function runPatchbay(args, options) {
+  const outcome = await run([defaultBinary, ...args], options);
+  assertNoSanitizerReport(outcome);
+  return outcome;
+}
+
+/** Demands that a command succeeded, and gives its standard output. */
+export function assertSucceeded({ code, stdout, stderr }) {
+  assert.equal(code, 0, stderr);
+  return stdout;
+}
+
+export function assertOneLineFailure({ code, stdout, stderr }, cause) {
+  assert.deepEqual([code, stdout], [1, ""]);
+  assert.match(stderr, /^.+\n$/);
+  assert.match(stderr, cause);
+}
+
 /** The real binary, serving from a temporary data directory. */
-class Patchbay {
+export class Patchbay {
   #directory;
   #commandLine;
   #options;
@@ -50,9 +73,9 @@ class Patchbay {
   }
 
   async #end(signal) {
-    const outcome = await this.process.stop(signal);
-    const { stderr } = this.process;
-    assert.ok(!sanitizerReport.test(stderr), `A sanitizer reported:\n${stderr}`);
+    const ending = this.process;
+    const outcome = await ending.stop(signal);
+    assertNoSanitizerReport(ending);
     return outcome;
   }
 
@@ -65,24 +88,40 @@ class Patchbay {
   /** Terminates, unless the test has ended the process itself, and removes the data. */
   async stop() {
     try {
-      if (!this.process.child.killed) {
+      if (this.process && !this.process.child.killed) {
         await this.terminate();
       }
     } finally {
-      await this.#directory.stop();
+      await this.remove();
     }
+  }
+
+  remove() {
+    return this.#directory.stop();
   }
 
   /** Runs a command on this data directory, and gives `{code, stdout, stderr}`. */
   async cli(...args) {
     const outcome = await run([...this.#commandLine, ...args]);
-    assert.ok(!sanitizerReport.test(outcome.stderr), `A sanitizer reported:\n${outcome.stderr}`);
+    assertNoSanitizerReport(outcome);
     return outcome;
   }
 
+  /** The last one that it printed. */
   async setupCode() {
-    const [, code] = await this.process.waitForOutput(/^Setup code: (\S+)\n/m);
+    const [, code] = await this.process.waitForOutput(/^Setup code: (\S+)\n(?!.*Setup code:)/ms);
     return code;
+  }
+
+  /** Does something after which Patchbay starts again by itself, waits, and gives its outcome. */
+  async startsAgainAfter(action) {
+    const before = await this.admin.get("/session");
+    const outcome = await action();
+    await waitFor("Patchbay to start again", async () => {
+      const session = await this.admin.get("/session").catch(() => before);
+      return session.runId !== before.runId;
+    });
+    return outcome;
   }
 
   /** Creates the administrator, and gives the API as their browser. */
@@ -129,18 +168,28 @@ class Patchbay {
   }
 }
 
+/** An `emulator` that puts the data on a disk of this size. It hides the admin socket too. */
+export function onSmallDisk(mebibytes) {
+  const mount = `mkdir "$3" && mount -t tmpfs -o size=${mebibytes}m,mode=700 tmpfs "$3"`;
+  return ["unshare", "--mount", "sh", "-c", `${mount} && exec "$@"`, "sh"];
+}
+
+/** A Patchbay that has not started, and whose data directory does not exist yet. */
+export async function newPatchbay(options = {}) {
+  return new Patchbay(await temporaryDirectory(), options);
+}
+
 /**
  * Starts Patchbay, not yet set up. Options: `binary`, `emulator` (a command line to put before it),
  * `listen`, `args` (more for `serve`) and `env`.
  */
 export async function startPatchbay(options = {}) {
-  const directory = await temporaryDirectory();
-  const patchbay = new Patchbay(directory, options);
+  const patchbay = await newPatchbay(options);
   try {
     await patchbay.start();
   } catch (error) {
     await patchbay.process.stop("SIGKILL");
-    await directory.stop();
+    await patchbay.remove();
     throw error;
   }
   return patchbay;

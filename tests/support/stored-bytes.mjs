@@ -23,8 +23,8 @@ export function storedBytes({ dataDirectory }) {
   });
 }
 
-export async function databaseMebibytes({ dataDirectory }) {
-  const { size } = await stat(join(dataDirectory, "patchbay.db"));
+export async function databaseMebibytes(patchbay) {
+  const { size } = await stat(databaseFile(patchbay));
   return size / 2 ** 20;
 }
 
@@ -34,10 +34,28 @@ export function databaseShrunk(patchbay) {
   return waitFor("the database to shrink", isSmall);
 }
 
+export function databaseFile({ dataDirectory }) {
+  return join(dataDirectory, "patchbay.db");
+}
+
+export function runSql(file, sql) {
+  const script = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])";
+  return output(["python3", "-c", script, file, sql]);
+}
+
+/** A database's format, tables and rows, as one text. */
+export function dumpDatabase(file) {
+  const script = [
+    "import sqlite3, sys",
+    "database = sqlite3.connect(sys.argv[1])",
+    "print(*database.execute('PRAGMA user_version'), *database.iterdump())",
+  ];
+  return output(["python3", "-c", script.join("\n"), file]);
+}
+
 /** Restarts Patchbay on a database that `sql` has changed, for a state that takes long to reach. */
 export async function restartAfter(patchbay, sql) {
-  const script = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])";
   await patchbay.terminate();
-  await output(["python3", "-c", script, join(patchbay.dataDirectory, "patchbay.db"), sql]);
+  await runSql(databaseFile(patchbay), sql);
   await patchbay.start();
 }
