@@ -33,7 +33,9 @@ if(PATCHBAY_STATIC)
   add_compile_definitions(_FORTIFY_SOURCE=3)
   add_link_options(LINKER:--gc-sections,-z,relro,-z,now,-z,noexecstack)
   if(CMAKE_EXE_LINKER_FLAGS MATCHES "-fuse-ld=lld")
-    add_link_options(LINKER:--icf=safe)
+    # The second keeps all static initializers together. Scattered, each would bring the code around
+    # it into resident memory.
+    add_link_options(LINKER:--icf=safe,-z,keep-text-section-prefix)
   endif()
   if(CMAKE_SIZEOF_VOID_P EQUAL 8)
     add_link_options(-static-pie LINKER:-z,pack-relative-relocs)
