@@ -60,9 +60,11 @@ Handled BackupRoutes::download(Request* request) {
   }
   storage::BackupKey key = std::exchange(ticket_, std::nullopt)->key;
   const auto writer = co_await job->worker->run([&] { return backups_.open(std::move(key)); });
+  const std::string name = co_await job->worker->run(
+      [&] { return system::backup_name(backups_.data_directory(), unix_time_ms()); });
   net::HttpExchange& exchange = *request->exchange;
   exchange.set_status(200, "application/octet-stream");
-  offer_as(exchange, "attachment", system::backup_name(unix_time_ms()));
+  offer_as(exchange, "attachment", name);
   exchange.promise_length(writer->size_bytes());
   do {
     exchange.body() = co_await job->worker->run([&] { return writer->next(); });

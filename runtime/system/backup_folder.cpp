@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "core/clock.hpp"
+#include "core/crypto.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "net/process/paths.hpp"
@@ -17,18 +18,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string backup_prefix() {
-  std::string host = boost::asio::ip::host_name();
-  std::erase_if(host, [](char c) { return c != '-' && !std::isalnum(c, std::locale::classic()); });
-  return std::format("patchbay-{}-", host);
-}
-
-/// This host's backups in `folder`, newest first. With a suffix, the drafts of such.
-std::vector<fs::path> list_backups(const fs::path& folder, std::string_view suffix = "") {
-  const std::string pattern = std::format("{}+([0-9])-+([0-9]).pbbak{}", backup_prefix(), suffix);
-  std::vector<fs::path> files = net::list_directory(folder);
-  std::erase_if(files, [&](const fs::path& file) {
-    return ::fnmatch(pattern.c_str(), file.filename().c_str(), FNM_EXTMATCH) != 0;
+/// The backups beside `file` whose names differ only in their time, newest first. With a suffix,
+/// the drafts of such.
+std::vector<fs::path> list_backups(const fs::path& file, std::string_view suffix = "") {
+  std::string pattern = file.filename();
+  pattern.resize(pattern.size() - std::string_view("YYYYMMDD-HHMMSS.pbbak").size());
+  pattern.append("+([0-9])-+([0-9]).pbbak").append(suffix);
+  std::vector<fs::path> files = net::list_directory(file.parent_path());
+  std::erase_if(files, [&](const fs::path& each) {
+    return ::fnmatch(pattern.c_str(), each.filename().c_str(), FNM_EXTMATCH) != 0;
   });
   std::ranges::sort(files, std::greater());
   return files;
@@ -36,15 +34,20 @@ std::vector<fs::path> list_backups(const fs::path& folder, std::string_view suff
 
 /// Spares `file`, which with a wrong clock need not be the newest by its name.
 void keep_others(const fs::path& file, int count) {
-  std::vector<fs::path> others = list_backups(file.parent_path());
+  std::vector<fs::path> others = list_backups(file);
   std::erase(others, file);
   std::ranges::for_each(others | std::views::drop(count), storage::remove_private_file);
 }
 
 }  // namespace
 
-std::string backup_name(std::int64_t time_ms) {
-  return std::format("{}{:%Y%m%d-%H%M%S}.pbbak", backup_prefix(), calendar_time(time_ms));
+std::string backup_name(const fs::path& data_directory, std::int64_t time_ms) {
+  std::string host = boost::asio::ip::host_name();
+  std::erase_if(host, [](char c) { return c != '-' && !std::isalnum(c, std::locale::classic()); });
+  const Sha256 mark =
+      sha256(storage::read_private_file(data_directory / storage::vault_key_name).value_or(""));
+  return std::format("patchbay-{}-{}-{:%Y%m%d-%H%M%S}.pbbak", host, to_hex({mark.data(), 3}),
+                     calendar_time(time_ms));
 }
 
 Result<> check_backup_folder(const fs::path& folder, const fs::path& data_directory) {
@@ -61,8 +64,7 @@ Result<> check_backup_folder(const fs::path& folder, const fs::path& data_direct
 
 Result<> write_backup(storage::BackupWriter& writer, const fs::path& file, int keep,
                       const std::stop_token& stop) {
-  std::ranges::for_each(list_backups(file.parent_path(), storage::draft_suffix),
-                        storage::remove_private_file);
+  std::ranges::for_each(list_backups(file, storage::draft_suffix), storage::remove_private_file);
   keep_others(file, keep);  // So that lowering `keep` makes room on a full stick.
   storage::DraftFile draft(file);
   while (!writer.is_done()) {

@@ -128,7 +128,7 @@ Task<Result<>> Scheduler::write(BackupSchedule schedule, Written* written, std::
   storage::BackupKey key = co_await backups_.make_key(schedule.passphrase);
   co_return co_await job->worker->run([&] {
     const auto writer = backups_.open(std::move(key));
-    *written = {backup_name(unix_time_ms()), writer->size_bytes()};
+    *written = {backup_name(backups_.data_directory(), unix_time_ms()), writer->size_bytes()};
     return write_backup(*writer, std::filesystem::path(*folder) / written->name, schedule.keep,
                         stop);
   });

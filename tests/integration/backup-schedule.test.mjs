@@ -72,7 +72,7 @@ test("a schedule to a folder", async (t) => {
     await admin.patch(path, { destination, passphrase, hourUtc, keep: 2 });
     const { lastSuccess } = await settled(patchbay, "lastSuccess");
     const [name, ...others] = await readdir(destination);
-    assert.match(name, /^patchbay-.+-\d{8}-\d{6}\.pbbak$/);
+    assert.match(name, /^patchbay-.+-[\da-f]{6}-\d{8}-\d{6}\.pbbak$/);
     const bytes = await readFile(join(destination, name));
     assert.deepEqual(
       [basename(lastSuccess.file), lastSuccess.bytes, others],
@@ -100,6 +100,7 @@ test("a schedule to a folder", async (t) => {
       "notes.txt",
       "patchbay-elsewhere-20200101-030000.pbbak",
       dated("2-20200101"),
+      dated("20190101").replace(/-[\da-f]{6}-2019/, "-000000-2019"),
       `${dated("20200101")}.keep`,
     ];
     await rm(destination, { recursive: true });
