@@ -102,7 +102,7 @@ suite_fuzz() {
 suite_large() {
   ensure_binary "$host_arch"
   PATCHBAY_BINARY=${PATCHBAY_BINARY:-build/$host_arch/patchbay} \
-    run_node_tests tests/release/large-file.test.mjs
+    run_node_tests --test-concurrency=1 tests/release/large-*.test.mjs
 }
 
 suite_arm() {

@@ -1,23 +1,24 @@
-// A large file goes up, through a tool and down again. PATCHBAY_LARGE_FILE_MIB sets another size.
-// A sanitizer's own memory would hide the resident size, so this is for the static binary.
+// A large file goes up, through a tool, through a backup, and down again.
+// PATCHBAY_LARGE_FILE_MIB sets another size.
 import assert from "node:assert/strict";
 import { createHash, randomBytes } from "node:crypto";
+import { createReadStream, createWriteStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import test from "node:test";
-import { peakResidentMebibytes } from "../bench/host.mjs";
-import { textOf } from "../support/content.mjs";
+import { openBackup, restore } from "../support/backups.mjs";
 import { chatWithFiles, filesOn, mebibyte, upload } from "../support/files.mjs";
 import { startGateway } from "../support/gateway.mjs";
 import { addFileServer, holdCall } from "../support/grants.mjs";
 import { open } from "../support/http.mjs";
 import { startMock } from "../support/mock.mjs";
 import { waitFor } from "../support/wait.mjs";
+import { assertPeakWithin, besideSmallCalls, timeoutMs } from "./large-work.mjs";
 
 const mebibytes = Number(process.env.PATCHBAY_LARGE_FILE_MIB ?? 1024);
 const budgetMebibytes = 48;
-const timeoutMs = 600_000;
 
 function* randomPieces(hash) {
   for (let count = 0; count < mebibytes; count += 1) {
@@ -33,29 +34,6 @@ async function digestOf(stream) {
     hash.update(piece);
   }
   return hash.digest("hex");
-}
-
-/** Gives the outcome of `work`, and makes small gateway calls for as long as it runs. */
-async function besideSmallCalls(t, wire, title, work) {
-  const started = performance.now();
-  const durations = [];
-  let isOver = false;
-  async function call() {
-    const sent = performance.now();
-    const { result } = await wire.call("echo", { message: title });
-    assert.equal(textOf(result), `Echo: ${title}`);
-    durations.push(performance.now() - sent);
-    return isOver;
-  }
-  const working = work().finally(() => {
-    isOver = true;
-  });
-  const [outcome] = await Promise.all([working, waitFor(title, call, timeoutMs)]);
-  const seconds = ((performance.now() - started) / 1000).toFixed(1);
-  const slowest = Math.max(...durations).toFixed(0);
-  t.diagnostic(`${title}: ${seconds} s; the slowest of ${durations.length} calls: ${slowest} ms`);
-  assert.ok(durations.length > 1, `No small call was answered during the ${title}`);
-  return outcome;
 }
 
 test(`${mebibytes} MiB pass unchanged, within the memory budget, beside other calls`, async (t) => {
@@ -79,6 +57,16 @@ test(`${mebibytes} MiB pass unchanged, within the memory budget, beside other ca
     return finish();
   });
   const [copy] = filesOn(card);
+  assertPeakWithin(t, patchbay, budgetMebibytes);
+
+  const backup = join(patchbay.dataDirectory, "../large.pbbak");
+  await step("backup of both", async () => {
+    await pipeline(await openBackup(patchbay.admin), createWriteStream(backup));
+  });
+  const started = performance.now();
+  await restore(patchbay, createReadStream(backup), { timeoutMs });
+  t.diagnostic(`restore: ${((performance.now() - started) / 1000).toFixed(1)} s`);
+
   const received = await step("download", async () => {
     return digestOf(await fake.chat.open(`/files/${copy.id}`));
   });
@@ -90,8 +78,5 @@ test(`${mebibytes} MiB pass unchanged, within the memory budget, beside other ca
       (await stat(join(patchbay.dataDirectory, "patchbay.db"))).size < 4 * mebibyte;
     await waitFor("the database to shrink", isSmall, timeoutMs);
   });
-
-  const peak = peakResidentMebibytes(patchbay.process.pid);
-  t.diagnostic(`Peak resident memory: ${peak.toFixed(1)} MiB`);
-  assert.ok(peak <= budgetMebibytes, `${peak} MiB were resident`);
+  assertPeakWithin(t, patchbay, budgetMebibytes);
 });
