@@ -155,7 +155,8 @@ Task<Result<std::vector<net::Acceptor>>> Appliance::listen() {
 Task<Result<>> Appliance::start(std::vector<net::Acceptor> acceptors) {
   own_address_.set_listener(endpoint_);
   if (!run_.is_updating()) {
-    std::ignore = co_await system::catching(resume_jobs());
+    // One bad record must not keep the appliance from starting.
+    co_await system::tolerating(chats_.resume());
   }
   for (net::Acceptor& acceptor : acceptors) {
     server_.serve(std::move(acceptor));
@@ -175,12 +176,6 @@ Task<Result<>> Appliance::start(std::vector<net::Acceptor> acceptors) {
   co_return Result<>();
 }
 
-// Its failure is only logged: one bad record must not keep the appliance from starting.
-Task<Result<>> Appliance::resume_jobs() {
-  co_await chats_.resume();
-  co_return Result<>();
-}
-
 Task<Result<>> Appliance::pass_trial() {
   system::Trial& trial = board_->trial;
   co_await storage_worker_.run([&] { trial.check_next_update(); });
@@ -191,7 +186,7 @@ Task<Result<>> Appliance::pass_trial() {
       trial.confirm();
       database_.commit_upgrade();
     });
-    std::ignore = co_await system::catching(resume_jobs());
+    co_await system::tolerating(chats_.resume());
     run_.end_updating();
   }
   co_return healthy;

@@ -31,7 +31,6 @@ class Appliance {
   [[nodiscard]] system::Machine* machine() { return board_ ? &board_->machine : nullptr; }
   Task<Result<std::vector<net::Acceptor>>> listen();
   Task<Result<>> start(std::vector<net::Acceptor> acceptors);
-  Task<Result<>> resume_jobs();
   Task<Result<>> pass_trial();
   Task<> follow_addresses(std::vector<std::string> known);
   Task<> drain();

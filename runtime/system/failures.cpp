@@ -23,4 +23,12 @@ Task<Result<>> catching(Task<Result<>> task) {
   co_return fail(Fault::internal, "{}", failure);
 }
 
+Task<> tolerating(Task<> task) {
+  try {
+    co_await std::move(task);
+  } catch (const std::exception& error) {
+    log::error("{}", error.what());
+  }
+}
+
 }  // namespace patchbay::system

@@ -14,7 +14,7 @@ namespace ip = boost::asio::ip;
 
 Result<ip::address_v4> parse_host(std::string_view subject, const std::string& text) {
   boost::system::error_code error;
-  const ip::address_v4 address = ip::make_address_v4(text, error);
+  ip::address_v4 address = ip::make_address_v4(text, error);
   const unsigned first = address.to_bytes().front();
   constexpr unsigned first_of_multicast = 224;
   if (error || address.to_string() != text || address.is_loopback() || first == 0 ||
@@ -29,7 +29,7 @@ Result<ip::address_v4> parse_host(std::string_view subject, const std::string& t
 Result<ip::network_v4> parse_subnet(ip::address_v4 host, std::string_view size) {
   constexpr unsigned short longest_prefix = 30;
   for (unsigned short prefix = 1; prefix <= longest_prefix; ++prefix) {
-    const ip::network_v4 subnet(host, prefix);
+    ip::network_v4 subnet(host, prefix);
     if (size != std::to_string(prefix) && size != subnet.netmask().to_string()) {
       continue;
     }
@@ -96,7 +96,8 @@ Result<Network> normalize(Network network) {
 }
 
 std::vector<std::string> network_addresses() {
-  auto addresses = net::interface_addresses().value_or(std::vector<std::string>());
+  auto addresses =
+      net::interface_addresses(net::Interfaces::linked).value_or(std::vector<std::string>());
   std::erase_if(addresses, [](const auto& text) { return ip::make_address(text).is_loopback(); });
   return addresses;
 }

@@ -23,7 +23,7 @@ struct Network {
 /// neither for /24. Without name servers, the gateway is the one.
 Result<Network> normalize(Network network);
 
-/// Those that the machine has beside loopback.
+/// Those that the machine has beside loopback, on ports with a link.
 std::vector<std::string> network_addresses();
 
 }  // namespace patchbay::system

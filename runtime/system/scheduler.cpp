@@ -112,7 +112,8 @@ Task<> Scheduler::attempt(std::stop_token stop) {
   } else {
     log::warning("The scheduled backup failed. {}", schedule_.failure);
   }
-  std::ignore = co_await catching(save());  // The page shows the outcome even if the disk is full.
+  // The page shows the outcome even if the disk is full.
+  co_await tolerating(storage_worker_.run([this] { store_.save(schedule_); }));
 }
 
 Task<Result<>> Scheduler::write(BackupSchedule schedule, Written* written, std::stop_token stop) {
@@ -132,11 +133,6 @@ Task<Result<>> Scheduler::write(BackupSchedule schedule, Written* written, std::
     return write_backup(*writer, std::filesystem::path(*folder) / written->name, schedule.keep,
                         stop);
   });
-}
-
-Task<Result<>> Scheduler::save() {
-  co_await storage_worker_.run([this] { store_.save(schedule_); });
-  co_return Result<>();
 }
 
 }  // namespace patchbay::system

@@ -39,7 +39,6 @@ class Scheduler {
   Task<Result<>> check(storage::BackupSchedule schedule);
   Task<> attempt(std::stop_token stop);
   Task<Result<>> write(storage::BackupSchedule schedule, Written* written, std::stop_token stop);
-  Task<Result<>> save();
 
   storage::ScheduleStore store_;
   Worker& storage_worker_;

@@ -10,6 +10,7 @@ import { startBoard } from "../support/board.mjs";
 import { own } from "../support/cleanup.mjs";
 import { request } from "../support/http.mjs";
 import { assertSucceeded } from "../support/patchbay.mjs";
+import { output } from "../support/process.mjs";
 import { databaseFile, dumpDatabase, runSql } from "../support/stored-bytes.mjs";
 import { waitFor } from "../support/wait.mjs";
 import { Wire } from "../support/wire.mjs";
@@ -170,6 +171,10 @@ test("an update that could take no further update falls back", async (t) => {
 
 test("an update that loses the network falls back, and its migration is undone", async (t) => {
   const { board, update } = await startWithData(t, { trialSeconds: 1 });
+  // An address on a port without a link, as a broken driver leaves a static one, is no network.
+  await output(["ip", "link", "add", "dead", "up", "type", "veth"]);
+  await own(t, { stop: () => output(["ip", "link", "delete", "dead"]) });
+  await output(["ip", "address", "add", "10.80.0.2/24", "dev", "dead"]);
   const [before, after] = await tryOnDatabase(board, update, isPatchbays, dumpDatabase);
   assert.equal(after, before);
   await assertFellBack(board, /network/);

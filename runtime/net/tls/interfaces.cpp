@@ -20,8 +20,9 @@ std::optional<std::string> text_of(const Address& address) {
   return format_address({reinterpret_cast<const char*>(&address), sizeof(address)});
 }
 
-std::optional<std::string> usable_address(const ifaddrs& entry) {
-  if (entry.ifa_addr == nullptr || (entry.ifa_flags & IFF_UP) == 0) {
+std::optional<std::string> usable_address(const ifaddrs& entry, Interfaces wanted) {
+  const unsigned flag = wanted == Interfaces::up ? IFF_UP : IFF_RUNNING;
+  if (entry.ifa_addr == nullptr || (entry.ifa_flags & flag) == 0) {
     return std::nullopt;
   }
   if (entry.ifa_addr->sa_family == AF_INET) {
@@ -36,14 +37,14 @@ std::optional<std::string> usable_address(const ifaddrs& entry) {
 
 }  // namespace
 
-Result<std::vector<std::string>> interface_addresses() {
+Result<std::vector<std::string>> interface_addresses(Interfaces wanted) {
   std::unique_ptr<ifaddrs, decltype(&::freeifaddrs)> list(nullptr, ::freeifaddrs);
   if (::getifaddrs(std::out_ptr(list)) != 0) {
     return fail(Fault::internal, "Cannot list the network addresses: {}.", last_system_error());
   }
   std::set<std::tuple<bool, bool, std::string>> ordered;
   for (const ifaddrs* entry = list.get(); entry != nullptr; entry = entry->ifa_next) {
-    if (const std::optional<std::string> address = usable_address(*entry)) {
+    if (const std::optional<std::string> address = usable_address(*entry, wanted)) {
       const bool is_loopback = address->starts_with("127.") || address == "::1";
       ordered.emplace(!is_loopback, address->contains(':'), *address);
     }
