@@ -100,6 +100,11 @@ test("an update that was installed elsewhere waits for its reboot", async (t) =>
   await tab.sees("Version 2.0.0 is installed");
   await tab.press("Reboot now");
   await tab.sees("The update to 2.0.0 failed");
+
+  await board.install(await board.pack({ version: "3.0.0" }), { reboot: false });
+  await tab.get("link", "Overview").click();
+  await tab.confirm("Reboot");
+  await tab.sees("The update to 3.0.0 failed");
 });
 
 test("a visitor during the trial sees a screen that goes on by itself", async (t) => {

@@ -45,8 +45,14 @@ function ResetDialog({ isBoard, onClose }: { isBoard: boolean; onClose: () => vo
   );
 }
 
+/** An update that was waiting starts with it, and its outcome is then the news. */
+async function reboot(): Promise<void> {
+  const { slots } = await api.firmware.get();
+  const cause = slots.some(({ state }) => state === "pending") ? "update" : "reboot";
+  await followRestart({ cause }, api.machine.reboot);
+}
+
 export function PowerCard({ isBoard }: { isBoard: boolean }) {
-  const reboot = () => followRestart({ cause: "reboot" }, api.machine.reboot);
   return (
     <Card title={isBoard ? "Reboot and reset" : "Reset"}>
       {isBoard && (

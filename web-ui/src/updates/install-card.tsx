@@ -84,6 +84,9 @@ export function InstallCard({ current, onChanged }: Props) {
     if (start.busy || setback.value?.isCancelled) {
       frame.current?.focus({ preventScroll: true });
     }
+    if (isBusy) {
+      setback.value = undefined;
+    }
   }, [isBusy]);
 
   return (
