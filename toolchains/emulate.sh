@@ -39,4 +39,9 @@ fi
 words=$(emulator "$debian" "$card")
 mapfile -t qemu <<<"$words"
 cd "$caller_dir"
-exec "${qemu[@]}" -display none -monitor none -netdev "$network,id=net" "${@:2}"
+trap 'exit 130' INT
+# A reset starts a new QEMU, because one that has booted before is several times slower.
+while true; do
+  setpriv --pdeathsig TERM "${qemu[@]}" -display none -monitor none -no-reboot \
+    -netdev "$network,id=net" "${@:2}"
+done

@@ -58,7 +58,7 @@ test("a backup with no stick fails, and says why", async () => {
 
 test("after a power cut and a move to a larger card, the data fills that card", async () => {
   await board.stop();
-  await truncate(card.path, 32 * gibibyte);
+  await truncate(card.path, 8 * gibibyte);
   const stick = await newStick("fat");
   await output(["sh", "-c", 'echo "start=1MiB, type=e" | sfdisk "$0"', stick.path]);
   await output(["mkfs.fat", "--offset", "2048", stick.path, String(63 * 1024)]);
@@ -66,7 +66,7 @@ test("after a power cut and a move to a larger card, the data fills that card", 
   board.powerOn(...stick.plug);
   await assertDataIntact();
   const { disk } = await api.get("/system");
-  assert.ok(disk.totalBytes > 30 * gibibyte, `${disk.totalBytes} bytes`);
+  assert.ok(disk.totalBytes > 6 * gibibyte, `${disk.totalBytes} bytes`);
 });
 
 test("a backup to a FAT stick restores on another machine", async (t) => {

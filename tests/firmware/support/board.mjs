@@ -45,9 +45,7 @@ export async function sessionIfUp(api) {
 class Board {
   #commandLine;
   #probePath;
-  #earlierConsole = "";
   #consoleRead = 0;
-  #isOn = false;
 
   constructor(card, network, qemuArgs) {
     this.card = card;
@@ -64,32 +62,18 @@ class Board {
   }
 
   powerOn(...qemuArgs) {
-    this.#earlierConsole = "";
+    this.qemu = new Process([...this.#commandLine, ...qemuArgs]);
     this.#consoleRead = 0;
-    this.#isOn = true;
-    this.#run([...this.#commandLine, "-no-reboot", ...qemuArgs]);
-  }
-
-  // A reset starts a new QEMU, because one that has booted before is several times slower.
-  #run(commandLine) {
-    this.qemu = new Process(commandLine);
-    this.qemu.child.on("close", (code) => {
-      if (code === 0 && this.#isOn) {
-        this.#earlierConsole = this.console;
-        this.#run(commandLine);
-      }
-    });
   }
 
   /** Cuts the power. */
   stop() {
-    this.#isOn = false;
     return this.qemu.stop("SIGKILL");
   }
 
   /** All that the serial console has shown since the power came on. */
   get console() {
-    return this.#earlierConsole + this.qemu.stdout;
+    return this.qemu.stdout;
   }
 
   /** As `waitFor`, with the end of the console in a failure. */
