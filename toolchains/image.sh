@@ -27,7 +27,7 @@ use_default_key() {
   if [[ ! -e $key ]]; then
     mkdir -p "${key%/*}"
     "$host_binary" firmware keygen "$key" >/dev/null
-    echo "Made a new signing key."
+    echo "Made a new signing key. Boards that were made with another key refuse its updates."
   fi
   echo "Signing with $key. Back it up: boards take no update without it."
   signing_keys=("$key")
