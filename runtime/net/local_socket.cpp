@@ -112,11 +112,12 @@ Result<> LocalCall::receive() {
 }
 
 Result<std::string> LocalCall::read_rest() {
-  Result<> received;
-  while (received && !is_done()) {
-    received = receive();
-  }
-  return received.transform([this] { return take_body(); });
+  std::string rest;
+  const auto keep = [&](std::string_view piece) {
+    rest += piece;
+    return Result<>();
+  };
+  return read_rest(keep).transform([&] { return std::move(rest); });
 }
 
 Result<> LocalCall::read_rest(const std::function<Result<>(std::string_view)>& take) {

@@ -1,7 +1,5 @@
 #include "system/updater.hpp"
 
-#include <boost/scope/scope_exit.hpp>
-
 #include "core/limits.hpp"
 #include "core/log.hpp"
 #include "core/shortage.hpp"
@@ -34,11 +32,11 @@ Task<Updater::Status> Updater::status() {
 }
 
 Result<> Updater::begin() {
-  if (is_busy_) {
+  using enum Progress::Stage;
+  if (progress_ && (progress_->stage == writing || progress_->stage == checking)) {
     return fail(Fault::conflict, "Another update is being installed. Wait for it, or cancel it.");
   }
   return parts_.machine.check_staying().transform([this] {
-    is_busy_ = true;
     stop_ = {};
     progress_ = Progress();
   });
@@ -50,7 +48,6 @@ Task<> Updater::download(net::Url url, bool reboots) {
 }
 
 Task<Result<>> Updater::install(Source source, bool reboots) {
-  const boost::scope::scope_exit when_done([this] { is_busy_ = false; });
   Result<> written = co_await catching(write(std::move(source)));
   if (!written && stop_.stop_requested()) {
     written = fail(Fault::cancelled, "The update was cancelled.");

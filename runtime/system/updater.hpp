@@ -65,7 +65,6 @@ class Updater {
 
   Parts parts_;
   std::optional<Progress> progress_;
-  bool is_busy_ = false;
   std::stop_source stop_;
 };
 
